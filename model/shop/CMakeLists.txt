@@ -1,0 +1,1 @@
+anyorder_add_model(shop SOURCES shop.c)
