@@ -79,6 +79,7 @@ typedef struct ao_model {
     const ao_scenario *scenarios; /* ends with {0}; NULL means one scenario, "default" */
     const ao_option *options;     /* ends with {0} */
     void *user;
+    const char *file; /* for a language host: what follows the subcommand in the commands that reports print */
 } ao_model;
 
 /* The program's model. Define it with AO_MODEL("name", .setup = ...), or by hand to build it at run time. */
@@ -296,7 +297,8 @@ typedef struct ao_timer {
 uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer timer);
 #define ao_timer_set(node, ...) ao_timer_set_at(AO_HERE, node, AO_STRUCT(ao_timer, .name = __VA_ARGS__))
 
-/* Cancels or counts the timers that match every member that is set. Both return how many did. */
+/* Cancels or counts the timers that match every member that is set, and returns how many did. With no member
+ * set, all are counted but none is cancelled, so that an id of 0 is harmless. */
 typedef struct ao_timer_filter {
     const char *name;
     uint64_t group;

@@ -1,0 +1,18 @@
+/* Counts by name over many runs. */
+#include "check/tally.h"
+
+#include <stdio.h>
+
+uint64_t *tally_counter(tally *tally, tally_kind kind, const char *name) {
+    static uint64_t unread;
+    if (!tally) return &unread;
+    uint64_t hash = hash_text(name, kind);
+    for (size_t at = 0; at < tally->count; at++)
+        if (tally->entries[at].hash == hash) return &tally->entries[at].count;
+    if (tally->count == MAX_TALLIES) return NULL;
+    tally_entry *entry = &tally->entries[tally->count];
+    *entry = (tally_entry){.kind = kind, .hash = hash};
+    snprintf(entry->name, sizeof entry->name, "%s", name);
+    tally->count++;
+    return &entry->count;
+}

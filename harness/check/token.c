@@ -1,0 +1,237 @@
+/* Tokens: each one that is issued must apply exactly once. */
+#include "check/token.h"
+
+#include "base/nearest.h"
+#include "check/checks.h"
+#include "sim/ending.h"
+#include "sim/point.h"
+#include "sim/tracing.h"
+
+#include <inttypes.h>
+
+typedef struct token_kind {
+    ao_token_config config;
+    ao_site site;
+    bool *is_replica; /* by node index; NULL if it applies once in the world */
+    uint64_t *applied;
+} token_kind;
+
+typedef struct token {
+    const token_kind *kind;
+    uint64_t key;
+    ao_token terms;
+    uint32_t counts[AO_CANCEL + 1]; /* of the acts that count now, by verb */
+    bool announced;                 /* it was issued, whether or not that counts now */
+    const struct token_act *last[AO_CANCEL + 1];
+} token;
+
+typedef struct token_act {
+    token *token;
+    ao_token_verb verb;
+    ao_node *node;
+    ao_site site;
+    ao_token terms;
+    int64_t at_us;
+    struct token_act *next;
+} token_act;
+
+static uint64_t kind_key(const char *kind) {
+    return table_key(KEY_TOKEN_KIND, name_of(kind));
+}
+
+void ao_token_kind_at(ao_site site, ao_world *world, ao_token_config config) {
+    if (!require_setup(world, site, "ao_token_kind") || !require_name(world, site, config.kind, "a token kind")) return;
+    if (table_get(&world->table, kind_key(config.kind))) world_mistake(world, site, "the token kind \"%s\" is declared twice", config.kind);
+    if (config.where > AO_MEMORY) world_mistake(world, site, "`where` must be AO_EXTERNAL, AO_STORE or AO_MEMORY");
+    token_kind *kind = arena_zeroed(&world->arena, sizeof *kind);
+    config.kind = ao_intern(config.kind);
+    config.replicas = arena_text(&world->arena, config.replicas);
+    *kind = (token_kind){config, {ao_intern(site.file), site.line}, NULL, checks_counter(world, site, TALLY_TOKEN, config.kind)};
+    *table_place(&world->table, kind_key(config.kind)) = kind;
+    vector_push(world->checks->token_kinds, kind);
+}
+
+void tokens_finish_setup(ao_world *world) {
+    FOR_EACH(each, world->checks->token_kinds) {
+        token_kind *kind = *each;
+        if (!kind->config.replicas || !require_nodes(world, kind->site, kind->config.replicas)) continue;
+        kind->is_replica = arena_zeroed(&world->arena, world->nodes.count);
+        FOR_EACH(node, world->nodes) kind->is_replica[(*node)->index] = list_has(kind->config.replicas, (*node)->config.name, true);
+    }
+}
+
+static void print_token(text *out, const token *token) {
+    text_add(out, token->kind->config.kind);
+    if (token->terms.id || !token->terms.text) text_format(out, " %" PRIu64, token->terms.id);
+    if (token->terms.text) text_format(out, " %s", token->terms.text);
+}
+
+static void print_terms(text *out, const ao_token *terms) {
+    text_format(out, "amount %" PRId64, terms->amount);
+    if (terms->payee) text_format(out, " to %s", terms->payee);
+}
+
+static void print_act(text *out, const token_act *act) {
+    text_format(out, "by %s at ", act->node->config.name);
+    text_add_duration(out, act->at_us);
+}
+
+/* In the wording, %1 is the act, %2 the other act, %t the issued terms and %T the act's. */
+static void fail(failure_kind kind, const token_act *act, const token_act *other, const char *wording) {
+    text message = {0};
+    print_token(&message, act->token);
+    for (; *wording; wording++) {
+        if (*wording != '%')
+            text_add_bytes(&message, wording, 1);
+        else if (*++wording == 't' || *wording == 'T')
+            print_terms(&message, *wording == 't' ? &act->token->terms : &act->terms);
+        else
+            print_act(&message, *wording == '2' && other ? other : act);
+    }
+    world_fail(act->node->world, kind, act->token->kind->config.kind, act->site, "%s", message.bytes);
+    text_free(&message);
+}
+
+/* The act that applies the token in the node's scope, if one counts now. */
+static const token_act **application(token *token, const ao_node *node) {
+    if (!token->kind->is_replica) return &token->last[AO_APPLY];
+    return run_entry(node->world, table_key(KEY_REPLICA, token->key + node->index), sizeof(const token_act *));
+}
+
+static bool same_terms(const ao_token *a, const ao_token *b) {
+    return a->amount == b->amount && !strcmp(a->payee ? a->payee : "", b->payee ? b->payee : "");
+}
+
+static void count_application(const token_act *act) {
+    token *token = act->token;
+    const token_act **earlier = application(token, act->node);
+    ++*token->kind->applied;
+    if (*earlier) fail(FAILURE_TOKEN_TWICE, act, *earlier, " was applied %2, and again %1");
+    if (!token->announced) fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was applied %1, but never issued");
+    if (!same_terms(&token->terms, &act->terms)) fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was issued with %t, but applied with %T");
+    if (token->counts[AO_CANCEL]) fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_CANCEL], " was cancelled %2, and applied %1");
+    *earlier = act;
+}
+
+static void count(const token_act *act) {
+    token *token = act->token;
+    if (act->verb == AO_APPLY) count_application(act);
+    if (act->verb == AO_CANCEL && token->counts[AO_APPLY])
+        fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_APPLY], " was applied %2, and cancelled %1");
+    if (act->verb != AO_ISSUE || !token->counts[AO_ISSUE]) token->last[act->verb] = act;
+    token->counts[act->verb]++;
+}
+
+void tokens_commit(ao_node *node) {
+    node_checks *own = checks_of(node);
+    for (; own->first_act; own->first_act = own->first_act->next) count(own->first_act);
+}
+
+void tokens_crash(ao_node *node) {
+    node_checks *own = checks_of(node);
+    own->first_act = NULL;
+    for (const token_act *act = own->remembered; act; act = act->next) {
+        act->token->counts[act->verb]--;
+        if (act->verb == AO_APPLY) *application(act->token, node) = NULL;
+    }
+    own->remembered = NULL;
+}
+
+static const token_kind *require_kind(ao_node *node, ao_site site, ao_token_verb verb, const char *name) {
+    ao_world *world = node->world;
+    const token_kind *kind = table_get(&world->table, kind_key(name));
+    if (!kind) {
+        nearest nearest = {.wrong = name ? name : ""};
+        FOR_EACH(declared, world->checks->token_kinds) nearest_offer(&nearest, (*declared)->config.kind);
+        world_mistake(world, site, "the token kind \"%s\" is not declared with ao_token_kind()%s", nearest.wrong,
+                      nearest.best ? nearest_hint(&nearest) : "");
+    } else if (verb == AO_APPLY && kind->is_replica && !kind->is_replica[node->index]) {
+        world_mistake(world, site, "%s applies \"%s\", but is not among its replicas (%s)", node->config.name, name, kind->config.replicas);
+    } else if (verb > AO_CANCEL) {
+        world_mistake(world, site, "the verb must be AO_ISSUE, AO_APPLY or AO_CANCEL");
+    }
+    return world_counts(world) ? kind : NULL;
+}
+
+static token_act *make_act(ao_node *node, ao_site site, ao_token_verb verb, const token_kind *kind, ao_token terms) {
+    ao_world *world = node->world;
+    uint64_t key = table_key(KEY_TOKEN, hash_pair(terms.text ? hash_text(terms.text, (uintptr_t)kind) : (uintptr_t)kind, terms.id));
+    token *token = run_entry(world, key, sizeof *token);
+    terms.text = token->kind ? token->terms.text : arena_text(&world->run_arena, terms.text);
+    terms.payee = arena_text(&world->run_arena, terms.payee);
+    if (!token->kind) {
+        *token = (struct token){.kind = kind, .key = key, .terms = terms};
+        vector_push(world->checks->tokens, token);
+    }
+    if (verb == AO_ISSUE && !token->counts[AO_ISSUE]) token->terms = terms;
+    token->announced |= verb == AO_ISSUE;
+    token_act *act = arena_take(&world->run_arena, sizeof *act);
+    *act = (token_act){token, verb, node, site, terms, world->run.now_us, NULL};
+    run_limit_memory(world);
+    return act;
+}
+
+static void record_act(const token_act *act) {
+    bool external = act->verb == AO_APPLY && act->token->kind->config.where == AO_EXTERNAL;
+    text line = {0};
+    text_add(&line, (const char *[]){"issues ", "applies ", "cancels "}[act->verb]);
+    print_token(&line, act->token);
+    if (act->verb == AO_APPLY && *application(act->token, act->node)) text_add(&line, " again");
+    /* An outline needs it only as a numbered effect. */
+    record_kind kind = external && !world_traces(act->node->world, RECORD_TOKEN) ? RECORD_EFFECT : RECORD_TOKEN;
+    world_record_text(act->node->world, act->site, (record){.kind = kind, .number = external}, "%s", line.bytes);
+    text_free(&line);
+}
+
+void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *name, ao_token terms) {
+    const token_kind *kind = require_handler_of(node, site, "a token call") ? require_kind(node, site, verb, name) : NULL;
+    if (!kind) return;
+    token_act *act = make_act(node, site, verb, kind, terms);
+    node_checks *own = checks_of(node);
+    bool is_effect = verb == AO_APPLY && kind->config.where == AO_EXTERNAL;
+    if (world_traces(node->world, is_effect ? RECORD_EFFECT : RECORD_TOKEN)) record_act(act);
+    if (kind->config.where == AO_STORE) {
+        *(own->first_act ? &own->last_act->next : &own->first_act) = act;
+        own->last_act = act;
+        return;
+    }
+    count(act);
+    if (kind->config.where == AO_MEMORY) {
+        act->next = own->remembered;
+        own->remembered = act;
+    }
+    if (is_effect) point_pass_effect(node->world);
+}
+
+static const token_act *uncommitted_application(const ao_world *world, const token *token) {
+    FOR_EACH(node, world->nodes)
+        for (const token_act *act = checks_of(*node)->first_act; act; act = act->next)
+            if (act->token == token && act->verb == AO_APPLY) return act;
+    return NULL;
+}
+
+static void check_applied(ao_world *world, token *token, ao_node *replica) {
+    if (*application(token, replica)) return;
+    const token_act *uncommitted = uncommitted_application(world, token);
+    token_act missing = {.node = replica, .at_us = world->run.now_us};
+    if (uncommitted)
+        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], uncommitted, " was issued %1 and applied %2, but that was never committed");
+    else if (replica)
+        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], &missing, " was issued %1, but is not applied %2");
+    else
+        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], NULL, " was issued %1, and is neither applied nor cancelled at the end");
+}
+
+void tokens_check_at_end(ao_world *world) {
+    FOR_EACH(each, world->checks->tokens) {
+        token *token = *each;
+        const token_kind *kind = token->kind;
+        if (world->run.stopped) return;
+        if (kind->config.where == AO_STORE && token->counts[AO_APPLY] && !token->counts[AO_ISSUE])
+            fail(FAILURE_TOKEN_MISMATCH, token->last[AO_APPLY], NULL, " was applied %1, but its issuing was never committed");
+        if (!token->counts[AO_ISSUE] || token->counts[AO_CANCEL] || kind->config.at_most_once) continue;
+        if (!kind->is_replica) check_applied(world, token, NULL);
+        for (size_t at = 0; kind->is_replica && at < world->nodes.count; at++)
+            if (kind->is_replica[at]) check_applied(world, token, world->nodes.items[at]);
+    }
+}

@@ -1,0 +1,180 @@
+/* Runs a context and gives the verdict, against its reference run. */
+#include "check/trial.h"
+
+#include "check/agreement.h"
+#include "check/checkpoint.h"
+#include "check/checks.h"
+#include "check/mismatch.h"
+#include "check/property.h"
+#include "check/token.h"
+#include "sim/ending.h"
+#include "sim/given.h"
+#include "sim/loop.h"
+#include "sim/model.h"
+#include "sim/setup.h"
+
+#include <string.h>
+
+void stage_free(stage *stage) {
+    FOR_EACH(world, stage->worlds)
+        if (*world) world_destroy(*world);
+    vector_free(stage->worlds);
+}
+
+static uint64_t hash_settings(const context *context) {
+    uint64_t hash = 0;
+    FOR_EACH(setting, context->settings) hash = hash_pair(hash, hash_text(setting->value, name_hash(setting->key)));
+    return hash;
+}
+
+static ao_world *build_world(stage *stage, const ao_scenario *scenario, const context *context) {
+    ao_world *world = world_create(stage->model, scenario, context, stage->verdict);
+    checks_attach(world, stage->tally);
+    world_set_up(world);
+    checks_finish_setup(world);
+    if (!world->run.stopped) return world;
+    world_destroy(world);
+    return NULL;
+}
+
+ao_world *stage_world(stage *stage, context *context) {
+    problem problem;
+    size_t index = 0;
+    verdict_clear(stage->verdict);
+    if (!model_accepts(stage->model, context, &index, &problem)) {
+        verdict_set(stage->verdict, VERDICT_ERROR, (ao_site){0}, problem.text);
+        return NULL;
+    }
+    if (hash_settings(context) != stage->settings_hash) stage_free(stage);
+    stage->settings_hash = hash_settings(context);
+    while (stage->worlds.count <= index) vector_push(stage->worlds, NULL);
+    const ao_scenario *scenario = model_scenario(stage->model, index);
+    context->scenario = name_of(scenario->name);
+    if (!stage->worlds.items[index]) stage->worlds.items[index] = build_world(stage, scenario, context);
+    return stage->worlds.items[index];
+}
+
+bool trial_prepare(trial *trial, stage *stage) {
+    trial->stage = stage;
+    trial->reference = (reference){0};
+    trial->world = stage_world(stage, &trial->context);
+    if (!trial->world) return false;
+    trial->world->watch = (watch){0};
+    world_prepare(trial->world, &trial->context);
+    return !trial->world->run.stopped;
+}
+
+static void begin(trial *trial, watch watch) {
+    trial->world->watch = watch;
+    world_begin(trial->world, &trial->context);
+    checks_begin_run(trial->world);
+}
+
+void trial_begin(trial *trial) {
+    begin(trial, trial->stage->watch);
+}
+
+/* With `trees`, also keeps each node's fields in the trial's arena. */
+static uint64_t digest_world(trial *trial, const field **trees) {
+    ao_world *world = trial->world;
+    uint64_t sum = 0;
+    FOR_EACH(node, world->nodes) {
+        if (!(*node)->config.fields) continue;
+        field_request request = {.tree = trees ? &trial->arena : NULL, .strict = true,
+                                 .probes = checks_of(*node)->probed ? &world->checks->probes : NULL};
+        field_result result = fields_of_node(*node, request);
+        sum += hash_pair(name_hash((*node)->name), result.digest);
+        if (trees) trees[(*node)->index] = result.root;
+    }
+    return hash_bytes(&sum, sizeof sum, 0);
+}
+
+/* The property is the top-level field alone, so that one bug has one name whichever client it hits. */
+static void fail_diverged(trial *trial) {
+    ao_world *world = trial->world;
+    mismatch found = {.world = world};
+    const ao_node *first = NULL;
+    FOR_EACH(node, world->nodes) {
+        if (!(*node)->config.fields) continue;
+        const field *actual = fields_of_node(*node, (field_request){.tree = &world->checks->trees}).root;
+        mismatch_compare(&found, DIFF_STABLE, (*node)->config.name, trial->reference.fields[(*node)->index], actual);
+        if (found.count && !first) first = *node;
+    }
+    char *property = first ? found.first_path.bytes + MIN(strlen(first->config.name) + 1, found.first_path.size) : NULL;
+    if (property) property[strcspn(property, ".[")] = 0;
+    world_fail(world, FAILURE_DIVERGED, property, first ? first->site : (ao_site){0},
+               "the end differs from that of the run with no faults: %s", text_string(&found.first));
+    mismatch_free(&found);
+}
+
+/* Every check but the comparison with the reference run. */
+static void finish(trial *trial, const field **trees) {
+    ao_world *world = trial->world;
+    verdict *verdict = world->verdict;
+    world_settle(world);
+    if (world->run.stopped) return;
+    if (world->watch.pulse) ++*world->watch.pulse;
+    verdict->digest = digest_world(trial, trees);
+    verdict->has_digest = true;
+    checkpoints_compare_at_end(world);
+    tokens_check_at_end(world);
+    properties_check_at_end(world);
+    agreements_check(world);
+    if (!world->checks->outcome) return;
+    const char *outcome = name_text(world->checks->outcome);
+    memcpy(verdict->outcome, outcome, strlen(outcome) + 1);
+    ++*checks_counter(world, (ao_site){0}, TALLY_OUTCOME, outcome);
+}
+
+static void run_without_faults(trial *trial, watch watch) {
+    ao_world *world = trial->world;
+    reference *reference = &trial->reference;
+    arena_empty(&trial->arena);
+    reference->fields = arena_zeroed(&trial->arena, world->nodes.count * sizeof(const field *));
+    begin(trial, watch);
+    world->checks->compares_checkpoints = true;
+    finish(trial, reference->fields);
+    reference->passed = world->verdict->status == VERDICT_PASS;
+    reference->digest = world->verdict->digest;
+    reference->outcome = world->checks->outcome;
+    reference->horizon_us = world->run.horizon_us;
+    for (int kind = 0; kind < POINT_KINDS; kind++) reference->points[kind] = world->run.points[kind].count;
+}
+
+void trial_run_reference(trial *trial) {
+    run_without_faults(trial, (watch){.pulse = trial->stage->watch.pulse, .fingerprint = trial->stage->watch.fingerprint});
+}
+
+void trial_skip_reference(trial *trial) {
+    trial->reference = (reference){.passed = true, .outcome = UINT32_MAX};
+}
+
+void trial_finish(trial *trial) {
+    ao_world *world = trial->world;
+    const reference *reference = &trial->reference;
+    finish(trial, NULL);
+    if (!world->run.stopped && !reference->passed) {
+        if (world->watch.journal) *world->watch.journal = (journal){.capacity = world->watch.journal->capacity};
+        run_without_faults(trial, world->watch);
+    } else if (!world->run.stopped && world->checks->outcome == reference->outcome && world->verdict->digest != reference->digest) {
+        fail_diverged(trial);
+    }
+    if (world->watch.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
+}
+
+void trial_run(trial *trial, const faults *faults, const char *file) {
+    trial_begin(trial);
+    trial->world->checks->compares_checkpoints = !faults->count;
+    FOR_EACH(fault, *faults) given_add(trial->world, fault, file);
+    trial_finish(trial);
+}
+
+void trial_free(trial *trial) {
+    context_free(&trial->context);
+    arena_free(&trial->arena);
+}
+
+uint64_t run_signature(const ao_world *world) {
+    const verdict *verdict = world->verdict;
+    return hash_pair(world->run.fingerprint + verdict->status, verdict->has_digest ? verdict->digest : 0);
+}

@@ -1,0 +1,59 @@
+/* A trial is a context made ready to run: its world, its commands, and its reference run. */
+#ifndef CHECK_TRIAL_H
+#define CHECK_TRIAL_H
+
+#include "check/fields.h"
+#include "check/tally.h"
+
+/* Keeps a model's worlds, one for each scenario. Set the first three members and zero the rest. */
+typedef struct stage {
+    const ao_model *model;
+    verdict *verdict;
+    tally *tally; /* may be NULL */
+    watch watch;  /* for the next run */
+    VECTOR(ao_world *) worlds;
+    uint64_t settings_hash;
+} stage;
+
+typedef struct reference {
+    bool passed;
+    uint64_t digest;
+    name_id outcome;
+    const field **fields; /* by node index */
+    uint32_t points[POINT_KINDS];
+    int64_t horizon_us;
+} reference;
+
+/* A zeroed trial is empty. It lasts until its stage is given other options. */
+typedef struct trial {
+    stage *stage;
+    ao_world *world;
+    context context;
+    reference reference;
+    arena arena;
+} trial;
+
+/* The world for the context's scenario and options. NULL comes with an error in the stage's verdict. */
+ao_world *stage_world(stage *stage, context *context);
+void stage_free(stage *stage);
+
+/* Completes `trial->context`, which the caller has filled. False comes with an error in the stage's verdict. */
+bool trial_prepare(trial *trial, stage *stage);
+/* Runs it with no faults and no trace, and remembers the result. Every prepared trial needs this once. */
+void trial_run_reference(trial *trial);
+/* Or this, for runs that are compared with nothing. */
+void trial_skip_reference(trial *trial);
+
+/* Between these two, the caller may give faults, set a chooser, and advance the world. */
+void trial_begin(trial *trial);
+/* Runs to the end and makes the final checks. If that passes though the reference run did not, the reference
+ * run is made again instead, so that the verdict, the fired faults and the trace are its. */
+void trial_finish(trial *trial);
+/* Both, with the given faults. `file` is where they were read from. */
+void trial_run(trial *trial, const faults *faults, const char *file);
+void trial_free(trial *trial);
+
+/* Equal for two runs that went alike, if both were watched with `fingerprint`. */
+uint64_t run_signature(const ao_world *world);
+
+#endif

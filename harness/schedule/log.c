@@ -1,0 +1,199 @@
+/* Reads and writes command logs. */
+#include "schedule/log.h"
+
+#include "base/file.h"
+#include "base/nearest.h"
+#include "schedule/scanner.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct reader {
+    context *context;
+    ao_site site;
+    problem *problem;
+    bool has_origin;
+    int64_t origin_us; /* the clock reading that stands for time 0 */
+} reader;
+
+/* Gives the keys their proper letter case. A key that starts with "_" is the user's own. */
+static json_t *with_known_keys(reader *reader, json_t *line) {
+    static const char *const known[] = {"time", "time_us", "node", "type", "arguments", "fields", "digest", "key",
+                                        "text", "hex", "model", "rules", "scenario", "workload", "set", "start"};
+    json_t *tidy = memory_checked(json_object()), *value;
+    const char *key;
+    json_object_foreach(line, key, value) {
+        nearest nearest = {.wrong = key};
+        size_t at = 0;
+        while (at < COUNT_OF(known) && strcasecmp(known[at], key) != 0) at++;
+        if (*key == '_' || json_is_null(value)) continue;
+        if (at < COUNT_OF(known) && !json_object_get(tidy, known[at]) && !json_object_set(tidy, known[at], value)) continue;
+        for (size_t other = 0; other < COUNT_OF(known); other++) nearest_offer(&nearest, known[other]);
+        if (at < COUNT_OF(known))
+            problem_write(reader->problem, "the key \"%s\" is there twice", known[at]);
+        else
+            problem_write(reader->problem, "unknown key \"%.60s\"%s (a key that starts with \"_\" is ignored)", key, nearest_hint(&nearest));
+        json_decref(tidy);
+        return NULL;
+    }
+    return tidy;
+}
+
+static bool read_name(reader *reader, const json_t *line, const char *key, name_id *name) {
+    const char *value = json_string_value(json_object_get(line, key));
+    *name = value && strlen(value) <= MAX_NAME_SIZE ? name_of(value) : 0;
+    return name_is_valid(*name) || problem_set(reader->problem, "\"%s\" must be a name: printable text of 1 to %d bytes", key, MAX_NAME_SIZE);
+}
+
+/* An RFC 3339 time such as 2026-03-01T12:00:00.250+08:00. */
+static bool read_timestamp(const char *stamp, int64_t *clock_us) {
+    struct tm parts = {0};
+    const char *rest = strptime(stamp, "%Y-%m-%d", &parts);
+    rest = rest && *rest && strchr("Tt ", *rest) ? strptime(rest + 1, "%H:%M:%S", &parts) : NULL;
+    if (!rest) return false;
+    int64_t fraction_us = 0, scale = 100000;
+    if (*rest == '.' || *rest == ',')
+        for (rest++; *rest >= '0' && *rest <= '9'; rest++, scale /= 10) fraction_us += (*rest - '0') * scale;
+    if (*rest) rest = strptime(*rest == 'z' ? "Z" : rest, "%z", &parts);
+    long offset = parts.tm_gmtoff;
+    *clock_us = AO_SECONDS(timegm(&parts) - offset) + fraction_us;
+    return rest && !*rest;
+}
+
+static bool read_time(reader *reader, const json_t *line, int64_t *at_us) {
+    const json_t *time = json_object_get(line, "time"), *exact = json_object_get(line, "time_us");
+    if (!time == !exact) return problem_set(reader->problem, "a line needs one of \"time\" and \"time_us\"");
+    *at_us = json_integer_value(exact);
+    if (exact)
+        return (json_is_integer(exact) && *at_us >= 0 && *at_us <= MAX_TIME_US) ||
+               problem_set(reader->problem, "\"time_us\" must be whole microseconds since the start, from 0 to %" PRId64, MAX_TIME_US);
+    if (!json_is_string(time))
+        return problem_set(reader->problem, "\"time\" must be text with a unit, such as \"1.5s\", or a timestamp; for a bare number use \"time_us\"");
+    scanner scanner = {json_string_value(time), reader->problem};
+    if (!strchr(scanner.at, ':')) return scan_time(&scanner, at_us) && scan_end(&scanner);
+    if (!read_timestamp(scanner.at, at_us))
+        return problem_set(reader->problem, "\"%.60s\" is not a timestamp such as 2026-03-01T12:00:00.250Z", scanner.at);
+    if (!reader->has_origin) reader->origin_us = *at_us;
+    reader->has_origin = true;
+    *at_us -= reader->origin_us;
+    return (*at_us >= 0 && *at_us <= MAX_TIME_US) ||
+           problem_set(reader->problem, "this is before the log's first timestamp, or decades after; sort the log, or give \"start\" in a header line");
+}
+
+static bool read_header(reader *reader, const json_t *line) {
+    context *context = reader->context;
+    const json_t *rules = json_object_get(line, "rules"), *workload = json_object_get(line, "workload"), *start = json_object_get(line, "start");
+    json_t *settings = json_object_get(line, "set"), *value;
+    if (json_object_get(line, "model") && !read_name(reader, line, "model", &context->model)) return false;
+    if (json_object_get(line, "scenario") && !read_name(reader, line, "scenario", &context->scenario)) return false;
+    if ((rules && !json_is_integer(rules)) || (workload && !json_is_integer(workload)))
+        return problem_set(reader->problem, "\"rules\" and \"workload\" must be integers");
+    if (rules) context->rules = (unsigned)json_integer_value(rules);
+    if (workload) context->workload = (uint64_t)json_integer_value(workload);
+    if (start && !(json_is_string(start) && read_timestamp(json_string_value(start), &reader->origin_us)))
+        return problem_set(reader->problem, "\"start\" must be a timestamp such as 2026-03-01T12:00:00Z");
+    reader->has_origin |= start != NULL;
+    bool valid = !settings || (json_is_object(settings) && json_object_size(settings) <= MAX_SETTINGS);
+    const char *key;
+    json_object_foreach(settings, key, value) {
+        valid = valid && json_is_string(value) && name_is_valid(name_of(key));
+        if (valid) context_set(context, key, json_string_value(value));
+    }
+    return valid || problem_set(reader->problem, "\"set\" must be an object of options and their values as text");
+}
+
+static bool read_stored(reader *reader, const json_t *line, name_id node) {
+    const char *key = json_string_value(json_object_get(line, "key")), *plain = json_string_value(json_object_get(line, "text"));
+    scanner hex = {json_string_value(json_object_get(line, "hex")), reader->problem};
+    if (!key || !plain == !hex.at) return problem_set(reader->problem, "a stored key needs \"key\", and one of \"text\" and \"hex\", as text");
+    text value = {0};
+    if (plain) text_add(&value, plain);
+    bool valid = plain || (scan_hex(&hex, &value) && scan_end(&hex));
+    if (valid) context_add_stored(reader->context, (stored){node, key, text_string(&value), value.size, reader->site});
+    text_free(&value);
+    return valid;
+}
+
+static bool read_command(reader *reader, const json_t *line, name_id node) {
+    json_t *arguments = json_object_get(line, "arguments"), *fields = json_object_get(line, "fields");
+    const json_t *digest = json_object_get(line, "digest");
+    command command = {.node = node, .site = reader->site}, checkpoint;
+    if (!read_time(reader, line, &command.at_us)) return false;
+    checkpoint = command;
+    if ((arguments && !json_is_object(arguments)) || (fields && !json_is_object(fields)))
+        return problem_set(reader->problem, "\"arguments\" and \"fields\" must be objects");
+    scanner hex = {json_is_string(digest) ? json_string_value(digest) : "", reader->problem};
+    if (digest && !(scan_digest(&hex, &checkpoint.digest) && scan_end(&hex))) return false;
+    if (json_object_get(line, "type") || arguments || (!fields && !digest)) {
+        if (!read_name(reader, line, "type", &command.type)) return false;
+        if (command.at_us == AT_END) return problem_set(reader->problem, "only a checkpoint can be at the end");
+        context_add_command(reader->context, command, arguments);
+    }
+    if (fields) context_add_command(reader->context, checkpoint, fields);
+    if (digest) context_add_command(reader->context, checkpoint, NULL);
+    return true;
+}
+
+static bool read_object(reader *reader, const json_t *line) {
+    bool is_input = json_object_get(line, "node") || json_object_get(line, "type") || json_object_get(line, "time") ||
+                    json_object_get(line, "time_us") || json_object_get(line, "key") || json_object_get(line, "fields");
+    if (!is_input) return read_header(reader, line);
+    name_id node;
+    return read_name(reader, line, "node", &node) && (json_object_get(line, "key") ? read_stored : read_command)(reader, line, node);
+}
+
+static bool read_line(reader *reader, const char *line) {
+    scanner scanner = {line, reader->problem};
+    skip_symbol(&scanner, "\xef\xbb\xbf"); /* where two files were joined */
+    if (scanner_is_done(&scanner)) return true;
+    json_t *object;
+    if (!scan_object(&scanner, &object)) return false;
+    json_t *tidy = scan_end(&scanner) ? with_known_keys(reader, object) : NULL;
+    bool read = tidy && read_object(reader, tidy);
+    json_decref(tidy);
+    json_decref(object);
+    return read;
+}
+
+bool log_parse(context *context, text *content, const char *path, problem *problem) {
+    reader reader = {.context = context, .site.file = name_text(name_of(path)), .problem = problem};
+    char *rest = lines_start(content, path, problem);
+    if (!rest) return false;
+    for (char *line = line_next(&rest); line; line = line_next(&rest)) {
+        reader.site.line++;
+        if (!read_line(&reader, line)) return problem_set(problem, "%s:%d: %s", path, reader.site.line, problem->text);
+    }
+    context->own_commands |= context->commands.count > 0;
+    context_sort(context);
+    return true;
+}
+
+static void print_line(text *out, json_t *line) {
+    text_add_json(out, memory_checked(line), 0);
+    text_add(out, "\n");
+    json_decref(line);
+}
+
+void log_print_header(text *out, const context *context) {
+    json_t *settings = context->settings.count ? json_object() : NULL;
+    FOR_EACH(setting, context->settings) json_object_set_new(settings, name_text(setting->key), json_text(setting->value));
+    print_line(out, json_pack("{s:s, s:I, s:s, s:I, s:o*}", "model", name_text(context->model), "rules", (json_int_t)context->rules,
+                              "scenario", name_text(context->scenario), "workload", (json_int_t)context->workload, "set", settings));
+}
+
+void log_print_stored(text *out, const stored *stored) {
+    bool plain = stored_is_text(stored);
+    text value = {0};
+    (plain ? text_add_bytes : text_add_hex)(&value, stored->value, stored->size);
+    print_line(out, json_pack("{s:s, s:o, s:s}", "node", name_text(stored->node), "key", json_text(stored->key), plain ? "text" : "hex", text_string(&value)));
+    text_free(&value);
+}
+
+void log_print_command(text *out, const command *command, json_t *fields) {
+    text time = {0};
+    time_print(&time, command->at_us);
+    print_line(out, json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "time", time.bytes, "node", name_text(command->node), "type",
+                              command->type ? name_text(command->type) : NULL, "arguments",
+                              command->argument_count ? json_loads(command->json, 0, NULL) : NULL, "fields", fields));
+    text_free(&time);
+}

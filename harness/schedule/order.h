@@ -1,0 +1,22 @@
+/* The `.order` text form of a schedule. docs/formats.md describes it. */
+#ifndef SCHEDULE_ORDER_H
+#define SCHEDULE_ORDER_H
+
+#include "schedule/schedule.h"
+
+void order_print(text *out, const schedule *schedule);
+/* The pieces of that, which together also make a valid file. */
+void order_print_header(text *out, const context *context);
+void order_print_expectation(text *out, const expectation *expect);
+void order_print_inputs(text *out, const context *context);
+void order_print_faults(text *out, const faults *faults);
+
+/* Fills an empty schedule. `content` is cut into lines; `path` names it in messages and sites. */
+bool order_parse(schedule *schedule, text *content, const char *path, problem *problem);
+/* Adds the faults on the lines of `content`, which has nothing else. */
+bool order_parse_faults(faults *faults, char *content, problem *problem);
+bool order_parse_event(event_id *event, const char *words, problem *problem);
+/* Whether the bytes start, after blanks and comments, as an `.order` file does. */
+bool order_is_likely(const text *content);
+
+#endif

@@ -1,0 +1,95 @@
+/* Writes a schedule as `.order` text. */
+#include "schedule/order.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void order_print_header(text *out, const context *context) {
+    text_format(out, "anyorder %d\nmodel ", FORMAT_VERSION);
+    name_print(out, context->model);
+    text_format(out, " rules %u\n", context->rules);
+    if (context->scenario) {
+        text_add(out, "scenario ");
+        name_print(out, context->scenario);
+        text_add(out, "\n");
+    }
+    text_format(out, "workload %" PRIu64 "\n", context->workload);
+    FOR_EACH(setting, context->settings) {
+        text_add(out, "set ");
+        name_print(out, setting->key);
+        text_add(out, "=");
+        bool plain = !strpbrk(setting->value, " \"#") && string_is_printable(setting->value);
+        (plain ? text_add : text_add_quoted)(out, setting->value);
+        text_add(out, "\n");
+    }
+}
+
+void order_print_expectation(text *out, const expectation *expect) {
+    switch (expect->kind) {
+    case EXPECT_PASS: text_add(out, "expect pass"); break;
+    case EXPECT_DIGEST: text_format(out, "expect digest %016" PRIx64, expect->digest); break;
+    case EXPECT_FAIL:
+        text_format(out, "expect fail %s ", failure_kind_names[expect->failure]);
+        name_print(out, expect->property);
+        break;
+    }
+    text_add(out, "\n");
+}
+
+static void print_stored(text *out, const stored *stored) {
+    text_add(out, "store     ");
+    name_print(out, stored->node);
+    text_add(out, " ");
+    text_add_quoted(out, stored->key);
+    text_add(out, " ");
+    if (stored_is_text(stored)) {
+        text_add_quoted(out, stored->value);
+    } else {
+        text_add(out, "hex ");
+        text_add_hex(out, stored->value, stored->size);
+    }
+}
+
+static void print_command(text *out, const command *command) {
+    text_add(out, command->type ? "command   " : "checkpoint ");
+    name_print(out, command->node);
+    if (command->type) {
+        text_add(out, " ");
+        name_print(out, command->type);
+    }
+    text_add(out, " at ");
+    time_print(out, command->at_us);
+    if (!command->json)
+        text_format(out, " digest %016" PRIx64, command->digest);
+    else if (!command->type || command->argument_count)
+        text_format(out, " %s", command->json);
+}
+
+void order_print_inputs(text *out, const context *context) {
+    if (context->own_commands || context->snapshot.count) text_add(out, "\n");
+    FOR_EACH(stored, context->snapshot) {
+        print_stored(out, stored);
+        text_add(out, "\n");
+    }
+    if (!context->own_commands) return;
+    if (!context->commands.count) text_add(out, "commands none\n");
+    FOR_EACH(command, context->commands) {
+        print_command(out, command);
+        text_add(out, "\n");
+    }
+}
+
+void order_print_faults(text *out, const faults *faults) {
+    if (faults->count) text_add(out, "\n");
+    FOR_EACH(fault, *faults) {
+        fault_print(out, fault, true);
+        text_add(out, "\n");
+    }
+}
+
+void order_print(text *out, const schedule *schedule) {
+    order_print_header(out, &schedule->context);
+    order_print_expectation(out, &schedule->expect);
+    order_print_inputs(out, &schedule->context);
+    order_print_faults(out, &schedule->faults);
+}

@@ -1,0 +1,180 @@
+/* Runs one input after another, with a bounded cache of trials and so of reference runs. */
+#include "search/fuzzer.h"
+
+#include "schedule/order.h"
+#include "search/plan.h"
+#include "sim/model.h"
+#include "worker/child.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The first runs, and then one in this many, are made twice to see that they go the same way. */
+enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
+
+size_t station_size(const text *base) {
+    return sizeof(station) + base->size + 1;
+}
+
+void station_fill(station *station, const text *base) {
+    station->base_size = base->size;
+    station->max_runs = UINT64_MAX;
+    memcpy(station->base, text_string(base), base->size);
+}
+
+static station *inherited;
+
+static void report_fatal(const char *message) {
+    snprintf(inherited->fatal_message, sizeof inherited->fatal_message, "%s", message);
+}
+
+station *station_inherit(void) {
+    const char *descriptor = getenv(STATION_VARIABLE);
+    if (!descriptor) return NULL;
+    inherited = page_open((int)strtol(descriptor, NULL, 10)).bytes;
+    fatal_listen(report_fatal);
+    limit_own_memory();
+    return inherited;
+}
+
+fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide) {
+    fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
+    fuzzer->station = station;
+    fuzzer->guide = guide;
+    fuzzer->stage = (stage){.model = model, .verdict = &station->current.verdict, .tally = &station->tally};
+    text base = {0};
+    problem problem;
+    text_add_bytes(&base, station->base, station->base_size);
+    if (!order_parse(&fuzzer->base, &base, "the base schedule", &problem)) fatal("%s", problem.text);
+    text_free(&base);
+    const context *context = &fuzzer->base.context;
+    fuzzer->scenario_count = context->scenario || context->own_commands ? 1 : model_scenario_count(model);
+    return fuzzer;
+}
+
+static size_t slot_of(const fuzzer *fuzzer, const input *input, uint64_t *key) {
+    gene chosen = input_context(input);
+    const context *base = &fuzzer->base.context;
+    uint64_t workload = base->own_commands || base->workload ? 0 : chosen.value;
+    *key = hash_pair(gene_scenario(&chosen, fuzzer->scenario_count), workload) | 1;
+    /* Large trials get fewer slots, so that the cache stays within about 256 MiB. */
+    size_t held = fuzzer->last ? fuzzer->last->arena.held + fuzzer->last->context.arena.held : 0;
+    return (*key >> 1) % MAX(CACHED_TRIALS / (1 + held / CACHED_BYTES_EACH), 1);
+}
+
+/* NULL comes with an error in the verdict. */
+static trial *find_trial(fuzzer *fuzzer, const input *input) {
+    uint64_t key;
+    size_t slot = slot_of(fuzzer, input, &key);
+    if (fuzzer->keys[slot] == key) return fuzzer->trials[slot];
+    if (!fuzzer->trials[slot]) fuzzer->trials[slot] = memory_zeroed(sizeof(trial));
+    trial *trial = fuzzer->trials[slot];
+    fuzzer->keys[slot] = 0;
+    context_copy(&trial->context, &fuzzer->base.context);
+    plan_choose_context(fuzzer->stage.model, input, &trial->context);
+    if (!trial_prepare(trial, &fuzzer->stage)) return NULL;
+    trial_run_reference(trial);
+    verdict_clear(fuzzer->stage.verdict);
+    fuzzer->keys[slot] = key;
+    progress *progress = &fuzzer->station->progress;
+    progress->allowed |= trial->world->allowed;
+    FOR_EACH(node, trial->world->nodes) progress->has_fields |= (*node)->config.fields != NULL;
+    tally_counter(fuzzer->stage.tally, TALLY_SCENARIO, trial->world->scenario->name);
+    if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
+    return trial;
+}
+
+static void run_twice(fuzzer *fuzzer, trial *trial, const input *input) {
+    verdict *verdict = fuzzer->stage.verdict;
+    fuzzer->stage.watch.fingerprint = true;
+    plan_run(trial, &fuzzer->base.faults, "", input);
+    if (verdict->status != VERDICT_PASS) return;
+    uint64_t first = run_signature(trial->world);
+    if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
+    plan_run(trial, &fuzzer->base.faults, "", input);
+    if (run_signature(trial->world) != first)
+        verdict_set_failure(verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0}, "one input gave two different runs");
+}
+
+static void run_input(fuzzer *fuzzer, const input *input) {
+    progress *progress = &fuzzer->station->progress;
+    fuzzer->stage.watch = (watch){.features = fuzzer->guide.features};
+    trial *trial = find_trial(fuzzer, input);
+    if (!trial) return;
+    fuzzer->last = trial;
+    if (progress->runs <= EARLY_REPEATS || progress->runs % REPEAT_PERIOD == 0)
+        run_twice(fuzzer, trial, input);
+    else
+        plan_run(trial, &fuzzer->base.faults, "", input);
+    const run_state *run = &trial->world->run;
+    progress->deliveries += run->deliveries;
+    for (int kind = 0; kind < FAULT_KINDS; kind++) progress->faults_fired[kind] += run->fired_by_kind[kind];
+}
+
+static void post_current(station *station) {
+    unsigned posted = station->posted;
+    if (posted - station->taken < MAILBOX_SIZE) {
+        station->mailbox[posted % MAILBOX_SIZE] = station->current;
+        station->posted = posted + 1;
+    }
+    if (!station->keeps_going) station->done = true;
+}
+
+bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
+    station *station = fuzzer->station;
+    suspect *current = &station->current;
+    /* AFL++ replaces a dead process without a word, so the next one tells of it. */
+    if (atomic_load_explicit(&station->running, memory_order_relaxed)) {
+        post_current(station);
+        station->running = false;
+    }
+    if (station->progress.runs >= station->max_runs) station->done = true;
+    if (station->done || station->stop) return false;
+    input input;
+    input_decode(&input, bytes, size);
+    current->size = input_encode(&input, current->bytes, sizeof current->bytes);
+    current->run = ++station->progress.runs;
+    verdict_clear(&current->verdict);
+    atomic_store_explicit(&station->running, true, memory_order_release);
+    run_input(fuzzer, &input);
+    if (current->verdict.status == VERDICT_INCONCLUSIVE && !station->progress.cut_off++)
+        snprintf(station->cut_off_message, sizeof station->cut_off_message, "%.500s", current->verdict.message);
+    if (current->verdict.status >= VERDICT_FAIL) post_current(station);
+    atomic_store_explicit(&station->running, false, memory_order_release);
+    return true;
+}
+
+/* The workload seed stays 0 for a scenario that has never drawn a random number, which saves reference runs. */
+static gene draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) {
+    size_t scenario = turn % fuzzer->scenario_count;
+    const ao_world *world = fuzzer->scenario_count == 1           ? (fuzzer->last ? fuzzer->last->world : NULL)
+                            : scenario < fuzzer->stage.worlds.count ? fuzzer->stage.worlds.items[scenario]
+                                                                    : NULL;
+    uint32_t workload = (uint32_t)random_next(random);
+    return (gene){GENE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0, world && world->draws_random ? workload : 0};
+}
+
+void fuzzer_run_randomly(fuzzer *fuzzer) {
+    station *station = fuzzer->station;
+    uint64_t random = hash_pair(station->seed, station->progress.runs), first_turn = random_below(&random, fuzzer->scenario_count);
+    gene context = {0};
+    input input;
+    uint8_t bytes[MAX_INPUT_SIZE];
+    for (uint64_t run = 0;; run++) {
+        if (run % RUNS_PER_WORKLOAD == 0) context = draw_context(fuzzer, first_turn + run / RUNS_PER_WORKLOAD, &random);
+        input.count = 1;
+        input.genes[0] = context;
+        input_add_faults(&input, station->strategy, &random);
+        if (!fuzzer_run(fuzzer, bytes, input_encode(&input, bytes, sizeof bytes))) return;
+    }
+}
+
+void fuzzer_free(fuzzer *fuzzer) {
+    for (size_t slot = 0; slot < CACHED_TRIALS; slot++) {
+        if (fuzzer->trials[slot]) trial_free(fuzzer->trials[slot]);
+        free(fuzzer->trials[slot]);
+    }
+    stage_free(&fuzzer->stage);
+    schedule_free(&fuzzer->base);
+    free(fuzzer);
+}

@@ -1,0 +1,43 @@
+/* Runs one input after another inside an engine's process. */
+#ifndef SEARCH_FUZZER_H
+#define SEARCH_FUZZER_H
+
+#include "check/trial.h"
+#include "search/station.h"
+
+enum { CACHED_TRIALS = 1024 };
+
+/* What a guided engine lends the fuzzer. */
+typedef struct guide {
+    uint8_t *features; /* FEATURE_COUNT of them */
+    /* Clears the model's coverage, so that an input's does not depend on which reference runs were cached. */
+    void (*forget_coverage)(void);
+} guide;
+
+typedef struct fuzzer {
+    station *station;
+    guide guide;
+    schedule base;
+    stage stage;
+    trial *trials[CACHED_TRIALS];
+    uint64_t keys[CACHED_TRIALS];
+    size_t scenario_count;
+    const trial *last;
+} fuzzer;
+
+/* The station's base schedule must be one that the model accepts. */
+fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide);
+/* Runs the input, leaving its verdict in the station's `current`. One that does not pass is posted. False once
+ * there is no more to do. */
+bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size);
+/* The engine that needs no instrumentation: fresh inputs until there is no more to do. */
+void fuzzer_run_randomly(fuzzer *fuzzer);
+void fuzzer_free(fuzzer *fuzzer);
+
+/* A station for a base schedule, in zeroed memory of station_size(). */
+size_t station_size(const text *base);
+void station_fill(station *station, const text *base);
+/* The one that the environment names, or NULL. */
+station *station_inherit(void);
+
+#endif

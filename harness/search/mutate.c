@@ -1,0 +1,143 @@
+/* Makes and mutates inputs. Engines start from sparse inputs while many bugs need dense ones, so fresh noise
+ * is the most common mutation. */
+#include "search/mutate.h"
+
+#include "base/hash.h"
+#include "search/profile.h"
+
+#include <stdbool.h>
+
+#define HALF UINT32_C(0x80000000) /* the position where the reference run ends */
+
+enum { COMMON_WORKLOADS = 8 };
+
+const char *const strategy_names[STRATEGIES + 1] = {"portfolio", "uniform"};
+
+static uint32_t below(uint64_t *random, uint64_t bound) {
+    return (uint32_t)random_below(random, bound);
+}
+
+static bool one_in(uint64_t *random, unsigned count) {
+    return !below(random, count);
+}
+
+static gene draw_gene(uint64_t *random, gene_kind kind) {
+    uint64_t bits = random_next(random);
+    /* Faults make a run longer than the reference run, but most of it lies within that. */
+    uint32_t position = below(random, one_in(random, 8) ? UINT32_MAX : HALF);
+    return (gene){kind, (uint8_t)bits, (uint16_t)(bits >> 8), position, (uint32_t)(bits >> 32)};
+}
+
+static void add(input *input, gene gene) {
+    if (input->count < MAX_GENES) input->genes[input->count++] = gene;
+}
+
+static gene draw_point(uint64_t *random) {
+    return draw_gene(random, GENE_PERMUTE + below(random, GENE_KINDS - GENE_PERMUTE));
+}
+
+static gene draw_noise(uint64_t *random, bool from_start) {
+    static const profile mix[] = {PROFILE_UNIFORM, PROFILE_UNIFORM, PROFILE_SWARM, PROFILE_SWARM,   PROFILE_SWARM, PROFILE_SPARSE,
+                                  PROFILE_SPARSE,  PROFILE_FOCUS,   PROFILE_FOCUS, PROFILE_CRASHES, PROFILE_BURST, PROFILE_SHUFFLE};
+    gene noise = draw_gene(random, GENE_NOISE);
+    noise.detail = (uint8_t)mix[below(random, sizeof mix / sizeof *mix)];
+    if (from_start && noise.detail != PROFILE_BURST) noise.position = 0;
+    return noise;
+}
+
+void input_add_faults(input *input, strategy strategy, uint64_t *random) {
+    if (strategy == STRATEGY_UNIFORM) {
+        add(input, (gene){.kind = GENE_NOISE, .detail = PROFILE_UNIFORM, .value = (uint32_t)random_next(random)});
+        return;
+    }
+    /* A late start leaves the run whole up to there, which reaches its later phases. */
+    add(input, draw_noise(random, !one_in(random, 4)));
+    if (one_in(random, 4)) add(input, draw_noise(random, false));
+    while (one_in(random, 4)) add(input, draw_point(random));
+}
+
+static void keep_only(input *input, bool (*keeps)(const gene *gene, uint32_t position), uint32_t position) {
+    size_t kept = 0;
+    for (size_t at = 0; at < input->count; at++)
+        if (keeps(&input->genes[at], position)) input->genes[kept++] = input->genes[at];
+    input->count = kept;
+}
+
+static bool is_before(const gene *gene, uint32_t position) {
+    return gene->kind == GENE_CONTEXT || gene->position < position;
+}
+
+static bool is_fault(const gene *gene, uint32_t position) {
+    (void)position;
+    return gene->kind != GENE_CONTEXT;
+}
+
+/* A new workload costs a reference run, so half are drawn from a few that stay cached. */
+static void change_context(input *input, uint64_t *random) {
+    gene context = draw_gene(random, GENE_CONTEXT), old = input_context(input);
+    if (one_in(random, 2)) context.value %= COMMON_WORKLOADS;
+    if (one_in(random, 3)) context.detail = old.detail, context.length = old.length;
+    keep_only(input, is_fault, 0);
+    add(input, context);
+}
+
+static void start_afresh(input *input, uint64_t *random) {
+    keep_only(input, is_before, 0);
+    if (one_in(random, 2)) change_context(input, random);
+    input_add_faults(input, STRATEGY_PORTFOLIO, random);
+}
+
+/* Keeps the run up to some point, and goes on from there in a new way. */
+static void branch(input *input, uint64_t *random) {
+    gene noise = draw_noise(random, false);
+    if (one_in(random, 8)) noise.detail = PROFILE_QUIET;
+    keep_only(input, is_before, noise.position);
+    add(input, noise);
+}
+
+static void alter(gene *gene, uint64_t *random) {
+    struct gene fresh = gene->kind == GENE_NOISE ? draw_noise(random, false) : draw_point(random);
+    switch (below(random, 5)) {
+    case 0: gene->position += below(random, HALF / 16) - HALF / 32; break;
+    case 1: gene->length = fresh.length, gene->value = fresh.value; break;
+    case 2: gene->detail = fresh.detail; break;
+    case 3: gene->value = fresh.value; break;
+    default: gene->kind = fresh.kind; break;
+    }
+}
+
+static void splice(input *input, const struct input *other, uint64_t *random) {
+    uint32_t position = below(random, HALF);
+    keep_only(input, is_before, position);
+    for (size_t at = 0; at < other->count; at++)
+        if (!is_before(&other->genes[at], position)) add(input, other->genes[at]);
+}
+
+static void mutate(input *input, const struct input *other, uint64_t *random) {
+    uint32_t choice = below(random, 20);
+    gene *some = input->count ? &input->genes[below(random, input->count)] : NULL;
+    if (choice < 8 || !some)
+        start_afresh(input, random);
+    else if (choice < 12)
+        branch(input, random);
+    else if (choice < 15)
+        add(input, draw_point(random));
+    else if (choice < 16 && other->count)
+        splice(input, other, random);
+    else if (choice < 17 || some->kind == GENE_CONTEXT)
+        change_context(input, random);
+    else if (choice < 19)
+        alter(some, random);
+    else
+        *some = input->genes[--input->count];
+}
+
+size_t mutate_bytes(uint8_t *bytes, size_t size, size_t room, const uint8_t *other_bytes, size_t other_size, uint64_t seed) {
+    input input, other;
+    input_decode(&input, bytes, size);
+    input_decode(&other, other_bytes, other_bytes ? other_size : 0);
+    uint64_t random = hash_mix(seed);
+    mutate(&input, &other, &random);
+    if (!input.count) add(&input, draw_point(&random)); /* engines take an empty result for a failed mutation */
+    return input_encode(&input, bytes, room);
+}

@@ -1,0 +1,16 @@
+/* Makes and mutates inputs. It is bytes to bytes and knows no model, so it serves every engine. */
+#ifndef SEARCH_MUTATE_H
+#define SEARCH_MUTATE_H
+
+#include "search/input.h"
+
+typedef enum strategy { STRATEGY_PORTFOLIO, STRATEGY_UNIFORM, STRATEGIES } strategy;
+extern const char *const strategy_names[STRATEGIES + 1]; /* ends with NULL */
+
+/* Adds fresh faults to an input that has its context record. */
+void input_add_faults(input *input, strategy strategy, uint64_t *random);
+
+/* Mutates in place and returns the new size, at most `room`. `other` is a second input to splice from, or NULL. */
+size_t mutate_bytes(uint8_t *bytes, size_t size, size_t room, const uint8_t *other, size_t other_size, uint64_t seed);
+
+#endif

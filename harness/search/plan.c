@@ -1,0 +1,163 @@
+/* A plan: an input's records on top of a base schedule, turned into faults as the run goes. */
+#include "search/plan.h"
+
+#include "search/noise.h"
+#include "search/reorder.h"
+#include "sim/given.h"
+#include "sim/inject.h"
+#include "sim/model.h"
+#include "sim/point.h"
+#include "worker/serve.h"
+
+typedef struct placed_gene {
+    uint32_t point;
+    const gene *gene;
+} placed_gene;
+
+typedef struct plan {
+    const trial *trial;
+    ao_world *world;
+    noise noise;
+    reorder reorder;
+    const placed_gene *next[POINT_KINDS]; /* each list is sorted, and ends at UINT32_MAX */
+    placed_gene placed[MAX_GENES + POINT_KINDS];
+} plan;
+
+static point_kind point_kind_of(gene_kind kind) {
+    switch (kind) {
+    case GENE_CONTEXT: return POINT_KINDS;
+    case GENE_CRASH_BEFORE_HANDLER: return POINT_HANDLER;
+    case GENE_CRASH_AFTER_EFFECT: return POINT_EFFECT;
+    case GENE_LATE_TIMER: return POINT_TIMER;
+    case GENE_MAYBE: return POINT_MAYBE;
+    default: return POINT_ARRIVAL;
+    }
+}
+
+static unsigned bit_length(int64_t value) {
+    return 64 - (unsigned)__builtin_clzll((uint64_t)value | 1);
+}
+
+static int64_t length_us(const plan *plan, const event *event, uint16_t length) {
+    unsigned least = bit_length((event->route->latency_us ? event->route->latency_us : AO_MS(1)) / 2) - 1;
+    unsigned most = MAX(bit_length(plan->world->run.horizon_us), least + 1);
+    unsigned scaled = least * 256 + (length * (most - least) >> 8);
+    int64_t drawn_us = (int64_t)(256 + scaled % 256) << scaled / 256 >> 8;
+    return drawn_us < AO_MS(2) ? drawn_us : drawn_us - drawn_us % AO_MS(1);
+}
+
+/* One end of the event if it can have this outage, or else any node. */
+static const ao_node *pick_victim(const ao_world *world, const route *route, uint32_t choice, unsigned needed) {
+    const ao_node *end = choice & 1 && route->from ? route->from : route->node;
+    if ((end->config.allow & needed) == needed) return end;
+    return world->nodes.items[(choice >> 8) % world->nodes.count];
+}
+
+static void start_outage(plan *plan, const event *event, const gene *gene) {
+    const route *route = event->route;
+    fault fault = {.kind = gene->kind == GENE_CUT ? FAULT_CUT : gene->kind == GENE_PAUSE ? FAULT_PAUSE : FAULT_CRASH,
+                   .at_us = plan->world->run.now_us + 1,
+                   .length_us = length_us(plan, event, gene->length)};
+    const ao_node *victim = pick_victim(plan->world, route, gene->value, fault.kind == FAULT_CUT ? 0 : fault.kind == FAULT_PAUSE ? AO_PAUSE : AO_CRASH);
+    fault.event.node = victim->name;
+    if (!(gene->detail & 3)) fault.at_us += length_us(plan, event, (uint16_t)(gene->value >> 16));
+    if (fault.kind == FAULT_CUT) {
+        if (!(route->allow & AO_LOSE) || route->from == route->node) return; /* it would only be a lag */
+        if (gene->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
+        fault.one_way = !(gene->value & 12);
+    }
+    inject_later(plan->world, &fault, NULL);
+}
+
+static void express(plan *plan, event *event, const gene *gene) {
+    ao_world *world = plan->world;
+    switch (gene->kind) {
+    case GENE_NOISE: noise_start(&plan->noise, plan->trial, gene); break;
+    case GENE_PERMUTE: reorder_permute(&plan->reorder, world, event, 2 + gene->detail % (MAX_PERMUTED - 1), gene->value); break;
+    case GENE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + gene->detail % 4); break;
+    case GENE_LAG:
+    case GENE_LATE_TIMER: inject_lag(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_DROP: inject_drop(world, event); break;
+    case GENE_DUPLICATE: inject_duplicate(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_CRASH_BEFORE_HANDLER:
+    case GENE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_MAYBE: inject_maybe(world, event); break;
+    default: start_outage(plan, event, gene); break;
+    }
+}
+
+static void ask_again(plan *plan, point_kind kind) {
+    bool every = kind == POINT_ARRIVAL && (plan->reorder.overtaking_count || plan->reorder.permutation_count);
+    point_choose_at(plan->world, kind, every ? 0 : MIN(plan->next[kind]->point, plan->noise.next[kind]));
+}
+
+static void choose(void *self, point_kind kind, event *event) {
+    plan *plan = self;
+    uint32_t point = plan->world->run.points[kind].count;
+    if (kind == POINT_ARRIVAL) reorder_see(&plan->reorder, plan->world, event);
+    while (plan->next[kind]->point <= point) {
+        express(plan, event, plan->next[kind]++->gene);
+        for (int other = 0; other < POINT_KINDS; other++) ask_again(plan, other);
+    }
+    gene drawn;
+    if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn)) express(plan, event, &drawn);
+    ask_again(plan, kind);
+}
+
+/* Noise at position 0 starts before the first step, since a model may do much before any message arrives. */
+static placed_gene *place_genes(plan *plan, const input *input, point_kind kind, placed_gene *list) {
+    uint64_t span = 2 * (uint64_t)plan->trial->reference.points[kind] + 4;
+    placed_gene *end = list;
+    for (const gene *gene = input->genes; gene < input->genes + input->count; gene++) {
+        if (point_kind_of(gene->kind) != kind) continue;
+        if (gene->kind == GENE_NOISE && !gene->position) {
+            noise_start(&plan->noise, plan->trial, gene);
+            continue;
+        }
+        placed_gene placed = {1 + (uint32_t)(gene->position * span >> 32), gene}, *slot = end++;
+        for (; slot > list && slot[-1].point > placed.point; slot--) *slot = slot[-1];
+        *slot = placed;
+    }
+    *end = (placed_gene){UINT32_MAX, NULL};
+    plan->next[kind] = list;
+    return end + 1;
+}
+
+void plan_run(trial *trial, const faults *base, const char *file, const input *input) {
+    plan plan; /* most of it is set only when it is used */
+    plan.trial = trial;
+    plan.world = trial->world;
+    plan.reorder.overtaking_count = plan.reorder.permutation_count = 0;
+    noise_silence(&plan.noise);
+    trial_begin(trial);
+    for (size_t at = 0; base && at < base->count; at++) given_add(plan.world, &base->items[at], file);
+    placed_gene *list = plan.placed;
+    for (int kind = 0; kind < POINT_KINDS; kind++) list = place_genes(&plan, input, kind, list);
+    for (int kind = 0; kind < POINT_KINDS; kind++) ask_again(&plan, kind);
+    plan.world->chooser = (chooser){choose, &plan};
+    trial_finish(trial);
+    plan.world->chooser = (chooser){0};
+}
+
+void plan_choose_context(const ao_model *model, const input *input, context *context) {
+    if (context->own_commands) return;
+    gene chosen = input_context(input);
+    if (!context->scenario) context->scenario = name_of(model_scenario(model, gene_scenario(&chosen, model_scenario_count(model)))->name);
+    if (!context->workload) context->workload = chosen.value;
+}
+
+static void choose_context_from_bytes(const ao_model *model, const void *bytes, size_t size, context *context) {
+    input input;
+    input_decode(&input, bytes, size);
+    plan_choose_context(model, &input, context);
+}
+
+static void run_bytes(trial *trial, const faults *base, const char *file, const void *bytes, size_t size) {
+    input input;
+    input_decode(&input, bytes, size);
+    plan_run(trial, base, file, &input);
+}
+
+void plan_serve(const ao_model *model, int desk, int socket) {
+    worker_serve(model, (bytes_reader){choose_context_from_bytes, run_bytes}, desk, socket);
+}

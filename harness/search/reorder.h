@@ -1,0 +1,35 @@
+/* Changes the order of arrivals at a node by holding messages for others that are yet to come. */
+#ifndef SEARCH_REORDER_H
+#define SEARCH_REORDER_H
+
+#include "sim/event.h"
+
+enum { MAX_PERMUTED = 8, MAX_OVERTAKINGS = 16, MAX_PERMUTATIONS = 4 };
+
+typedef struct overtaking {
+    event_reference held;
+    const ao_node *node;
+    unsigned left;
+} overtaking;
+
+typedef struct permutation {
+    const ao_node *node;
+    unsigned size, seen;
+    uint8_t ranks[MAX_PERMUTED];            /* by order of arrival */
+    event_reference messages[MAX_PERMUTED]; /* by rank */
+} permutation;
+
+/* Zero the counts to start. While either is not 0, reorder_see() must be given every arrival. */
+typedef struct reorder {
+    size_t overtaking_count, permutation_count;
+    overtaking overtakings[MAX_OVERTAKINGS];
+    permutation permutations[MAX_PERMUTATIONS];
+} reorder;
+
+void reorder_see(reorder *reorder, ao_world *world, event *message);
+/* Holds the message until that many more have arrived at its node. */
+void reorder_overtake(reorder *reorder, ao_world *world, event *message, unsigned count);
+/* Puts this arrival and the next `size` - 1 at its node in the order with that number; 0 changes nothing. */
+void reorder_permute(reorder *reorder, ao_world *world, event *message, unsigned size, uint32_t number);
+
+#endif

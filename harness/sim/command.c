@@ -1,0 +1,204 @@
+/* Commands: listing them, and giving each node its own in order. */
+#include "sim/command.h"
+
+#include "base/nearest.h"
+#include "sim/dispatch.h"
+#include "sim/ending.h"
+#include "sim/node.h"
+#include "sim/outage.h"
+#include "sim/tracing.h"
+
+#define DEFAULT_HORIZON_US AO_SECONDS(10)
+#define DEFAULT_SETTLE_US AO_SECONDS(60)
+
+static json_t *parse_arguments(ao_world *world, ao_site site, const char *json) {
+    json_error_t error;
+    json_t *arguments = json_loads(*json ? json : "{}", JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (json_is_object(arguments)) return arguments;
+    world_mistake(world, site, "a command's arguments must be a JSON object, not %.200s%s%s", json, arguments ? "" : ": ",
+                  arguments ? "" : error.text);
+    json_decref(arguments);
+    return NULL;
+}
+
+void ao_command_at(ao_site site, ao_world *world, const char *node, const char *type, int64_t at_us,
+                   const char *arguments, ...) {
+    if (world->phase == PHASE_RUN) {
+        world_mistake(world, site, "ao_command belongs in a set-up or workload callback; a handler sends messages");
+        return;
+    }
+    if (at_us < 0 || at_us % AO_AFTER_HEAL > MAX_TIME_US) {
+        world_mistake(world, site, "a command's time must be from 0 to 1000000000s");
+        return;
+    }
+    va_list rest;
+    va_start(rest, arguments);
+    text_cut(&world->scratch, 0);
+    if (arguments) text_vformat(&world->scratch, arguments, rest);
+    va_end(rest);
+    site.file = ao_intern(site.file);
+    command command = {.node = require_name(world, site, node, "a node"), .at_us = at_us, .site = site};
+    command.type = require_name(world, site, type, "a command type");
+    json_t *json = parse_arguments(world, site, text_string(&world->scratch));
+    if (!world->run.stopped) context_add_command(world->listing, command, json);
+    json_decref(json);
+}
+
+static void list_commands(ao_world *world, context *context) {
+    FOR_EACH(fixed, world->context.commands) context_copy_command(context, fixed);
+    if (world->scenario->workload) {
+        world->phase = PHASE_WORKLOAD;
+        world->listing = context;
+        world->user = world->scenario->user;
+        world->scenario->workload(world);
+        world->user = NULL;
+        world->phase = PHASE_RUN;
+    }
+    context_sort(context);
+    context->own_commands = true;
+}
+
+void commands_prepare(ao_world *world, context *context) {
+    if (!context->own_commands) list_commands(world, context);
+    FOR_EACH(command, context->commands) {
+        ao_node *node = require_node(world, command->site, name_text(command->node));
+        if (node && command->type) route_require(world, command->site, EVENT_COMMAND, NULL, node, name_text(command->type));
+    }
+    FOR_EACH(stored, context->snapshot) require_node(world, stored->site, name_text(stored->node));
+}
+
+void command_give(ao_world *world, const command *command, uint64_t id) {
+    int64_t due_us = command->at_us >= AO_AFTER_HEAL ? world->run.horizon_us + command->at_us - AO_AFTER_HEAL : command->at_us;
+    route *route = route_find(world, EVENT_COMMAND, NULL, world_node(world, command->node), command->type);
+    event *given = event_make(world, TASK_COMMAND, route, due_us);
+    given->message.payload = command->json;
+    given->message.id = id;
+    given->command = command;
+    given->cause = 0;
+    event_schedule(world, given, due_us);
+}
+
+/* Only one at a time, so that a long log does not slow the queue. */
+static void queue_next(ao_world *world) {
+    const commands *all = &world->run.context->commands;
+    size_t next = world->run.next_command;
+    if (next < all->count && all->items[next].at_us != AT_END) command_give(world, &all->items[next], ++world->run.next_command);
+}
+
+void commands_begin(ao_world *world) {
+    const commands *all = &world->run.context->commands;
+    int64_t last_us = 0, after_heal_us = 0, horizon_us = world->contract.horizon_us;
+    for (size_t at = all->count; at-- && !last_us;) {
+        int64_t at_us = all->items[at].at_us;
+        if (at_us < AO_AFTER_HEAL) last_us = at_us;
+        if (at_us >= AO_AFTER_HEAL && at_us != AT_END) after_heal_us = MAX(after_heal_us, at_us - AO_AFTER_HEAL);
+    }
+    /* A log can outlast the scenario that it is played in. */
+    if (last_us >= horizon_us) horizon_us = last_us + (horizon_us ? horizon_us : DEFAULT_HORIZON_US);
+    world->run.horizon_us = horizon_us;
+    world->run.end_us = horizon_us + after_heal_us + (world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US);
+    queue_next(world);
+}
+
+static void set_waiting(ao_node *node, bool waiting) {
+    node->command_is_waiting = waiting;
+    dispatch_prepare(node);
+}
+
+static bool is_ready(ao_world *world, event *given) {
+    const ao_handler *handler = &given->route->handler->config;
+    if (!handler->ready) return true;
+    ao_node *node = given->route->node;
+    given->message.size = given->command->json_size;
+    visit visit = node_begin_visit(node, handler->user);
+    world->asked = given;
+    bool ready = handler->ready(node, &given->message);
+    world->asked = NULL;
+    node_end_visit(node, visit);
+    return ready;
+}
+
+void command_ask_again(ao_world *world, ao_node *node) {
+    if (!is_ready(world, node->first_command)) return;
+    set_waiting(node, false);
+    event_schedule(world, node->first_command, world->run.now_us);
+}
+
+static void finish(ao_world *world, ao_node *node, event *given) {
+    node->first_command = given->next;
+    if (given->next) event_schedule(world, given->next, world->run.now_us);
+    given->message.size = 0; /* the payload is the context's, not the pool's */
+    event_release(world, given);
+}
+
+static void give(ao_world *world, ao_node *node, event *given) {
+    if (!given->command->type) {
+        world->observer.checkpoint(node, given->command);
+        finish(world, node, given);
+    } else if (!is_ready(world, given)) {
+        world_record_event(world, RECORD_WAIT, given, "not ready");
+        set_waiting(node, true);
+    } else {
+        given->message.size = given->command->json_size;
+        if (!dispatch(world, given)) {
+            finish(world, node, given);
+            return;
+        }
+        given->copy++;
+        event_schedule(world, given, world->run.now_us);
+        outage_after_handler(world);
+    }
+}
+
+void command_come_due(ao_world *world, event *given) {
+    ao_node *node = given->route->node;
+    if (!given->seen) {
+        given->seen = true;
+        given->occurrence = route_next_occurrence(world, given->route);
+        if (given->message.id == world->run.next_command) queue_next(world);
+        *(node->first_command ? &node->last_command->next : &node->first_command) = given;
+        node->last_command = given;
+        if (node->first_command != given) return;
+    }
+    if (node->outage)
+        outage_await(world, node->outage, given);
+    else
+        give(world, node, given);
+}
+
+static const argument *find_argument(ao_site site, const ao_message *message, const char *name) {
+    ao_world *world = world_required("ao_argument");
+    const event *given = world->asked ? world->asked : world->run.event;
+    if (!given || event_task(given) != TASK_COMMAND || message->id != given->message.id) {
+        world_mistake(world, site, "only a command has arguments, and only while it is handled; read a message or a timer with AO_PAYLOAD");
+        return NULL;
+    }
+    const command *command = given->command;
+    name_id wanted = name_of(name);
+    for (size_t at = 0; at < command->argument_count; at++)
+        if (command->arguments[at].name == wanted) return &command->arguments[at];
+    nearest nearest = {.wrong = name_text(wanted)};
+    for (size_t at = 0; at < command->argument_count; at++) nearest_offer(&nearest, name_text(command->arguments[at].name));
+    world_mistake(world, site, "the command %s %.200s has no argument \"%s\"%s", message->type, command->json, nearest.wrong,
+                  nearest_hint(&nearest));
+    return NULL;
+}
+
+static void wrong_type(ao_site site, const ao_message *command, const char *name, const char *wanted) {
+    world_mistake(current_world, site, "the argument \"%s\" of the command %s %.200s is not %s", name, command->type,
+                  (const char *)command->payload, wanted);
+}
+
+int64_t ao_argument_int_at(ao_site site, const ao_message *command, const char *name) {
+    const argument *found = find_argument(site, command, name);
+    if (!found) return 0;
+    if (found->type != JSON_INTEGER && found->type != JSON_TRUE && found->type != JSON_FALSE)
+        wrong_type(site, command, name, "an integer");
+    return found->number;
+}
+
+const char *ao_argument_text_at(ao_site site, const ao_message *command, const char *name) {
+    const argument *found = find_argument(site, command, name);
+    if (found && !found->text) wrong_type(site, command, name, "text");
+    return found && found->text ? found->text : "";
+}

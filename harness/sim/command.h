@@ -1,0 +1,16 @@
+/* Commands: listing them, and giving each node its own in order. */
+#ifndef SIM_COMMAND_H
+#define SIM_COMMAND_H
+
+#include "sim/event.h"
+
+/* Gives the context the scenario's commands, unless it has its own, and reports any that the world cannot take. */
+void commands_prepare(ao_world *world, context *context);
+/* Sets the run's horizon and end from the commands, and queues the first of them. */
+void commands_begin(ao_world *world);
+/* Queues one that is not in the context. It must last the run. */
+void command_give(ao_world *world, const command *command, uint64_t id);
+void command_come_due(ao_world *world, event *command);
+void command_ask_again(ao_world *world, ao_node *node);
+
+#endif

@@ -1,0 +1,21 @@
+/* The ways that a run stops early: a failure, a limit, or a mistake in the model. The first one stands. */
+#ifndef SIM_ENDING_H
+#define SIM_ENDING_H
+
+#include "sim/world.h"
+
+/* Ignored in a handler that a crash has cut short. */
+void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format, ...)
+    PRINTF(5, 6);
+void world_cut_off(ao_world *world, const char *format, ...) PRINTF(2, 3);
+void world_mistake(ao_world *world, ao_site site, const char *format, ...) PRINTF(3, 4);
+
+/* Each of these reports the mistake, if there is one, and gives NULL, 0 or false. */
+ao_node *require_node(ao_world *world, ao_site site, const char *name);
+bool require_nodes(ao_world *world, ao_site site, const char *patterns);
+name_id require_name(ao_world *world, ao_site site, const char *name, const char *what);
+bool require_setup(ao_world *world, ao_site site, const char *call);
+bool require_handler_of(const ao_node *node, ao_site site, const char *call);
+bool require_run(const ao_node *node, ao_site site, const char *call); /* and a node that is not NULL */
+
+#endif

@@ -1,0 +1,114 @@
+/* Events: everything that is due at some time. They come from a pool that lasts one run. */
+#ifndef SIM_EVENT_H
+#define SIM_EVENT_H
+
+#include "sim/route.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { INLINE_PAYLOAD_SIZE = 64, TASK_SHIFT = 60 };
+
+/* At one instant, events happen in this order, and then in the order of their making. */
+typedef enum task { TASK_BOOT, TASK_RECOVER, TASK_FAULT, TASK_MESSAGE, TASK_COMMAND, TASK_TIMER } task;
+
+struct event {
+    ao_message message;
+    route *route;
+    uint64_t order; /* its task and sequence number; 0 once it is gone */
+    int64_t due_us;
+    int64_t natural_us; /* when it would happen with no fault */
+    uint32_t occurrence, copy;
+    struct {
+        uint32_t cause;
+        bool seen;    /* the schedule has been asked about it */
+        bool delayed; /* and put it off */
+        bool chosen;  /* and dropped it, or said yes to a fault point */
+        bool held;
+    };
+    struct hold *holds; /* the messages that wait for this one */
+    event *next, *previous;
+    union {
+        size_t fired;      /* of a held message: its fault's place */
+        int64_t period_us; /* of a timer */
+        const command *command;
+        outage *outage;
+    };
+    alignas(16) char payload[INLINE_PAYLOAD_SIZE];
+};
+
+static inline task event_task(const event *event) {
+    return (task)(event->order >> TASK_SHIFT);
+}
+
+static inline event_id event_identity(const event *event) {
+    event_id id = event->route->id;
+    id.occurrence = event->occurrence;
+    id.copy = event->copy;
+    return id;
+}
+
+static inline event_reference event_refer(event *event) {
+    return (event_reference){event, event->order};
+}
+
+/* NULL once the event is gone. */
+static inline event *event_follow(event_reference reference) {
+    return reference.event && reference.event->order == reference.order ? reference.event : NULL;
+}
+
+/* Cuts the run off if it holds too much. */
+void run_limit_memory(ao_world *world);
+event *event_allocate(ao_world *world) __attribute__((returns_nonnull));
+
+/* Its payload and the union are left for the caller to set. `route` is NULL if no handler runs. */
+static inline event *event_make(ao_world *world, task task, route *route, int64_t due_us) {
+    event *made = world->run.free_events;
+    if (made)
+        world->run.free_events = made->next;
+    else
+        made = event_allocate(world);
+    made->message = (ao_message){.type = route ? route->type_text : NULL, .from = route ? route->from_text : NULL};
+    made->route = route;
+    made->order = (uint64_t)task << TASK_SHIFT | ++world->run.sequence;
+    made->due_us = made->natural_us = due_us;
+    made->copy = 1;
+    made->cause = world->run.steps;
+    made->seen = made->delayed = made->chosen = made->held = false;
+    made->holds = NULL;
+    made->next = NULL;
+    return made;
+}
+
+/* Reports a NULL payload that has a size, or one past the limit. */
+bool payload_is_valid(ao_world *world, ao_site site, const void *payload, size_t size);
+void *payload_allocate(ao_world *world, size_t size) __attribute__((returns_nonnull));
+void payload_release(ao_world *world, const event *event);
+
+static inline void event_copy_payload(ao_world *world, event *event, const void *payload, size_t size) {
+    void *copy = size <= INLINE_PAYLOAD_SIZE ? event->payload : payload_allocate(world, size);
+    event->message.payload = copy;
+    event->message.size = size;
+    if (size) memcpy(copy, payload, size);
+}
+
+static inline void event_release(ao_world *world, event *event) {
+    if (event->message.size > INLINE_PAYLOAD_SIZE) payload_release(world, event);
+    event->order = 0;
+    event->next = world->run.free_events;
+    world->run.free_events = event;
+}
+
+/* Any earlier place that it has in the queue lapses. */
+static inline void event_schedule(ao_world *world, event *event, int64_t due_us) {
+    event->due_us = due_us;
+    queue_add(&world->queue, (queue_entry){event->order, due_us, event});
+}
+
+/* The latest that a fault may make it happen. */
+static inline int64_t event_deadline(const ao_world *world, const event *event) {
+    int64_t budget_us = event->route->max_delay_us;
+    return budget_us ? MIN(event->natural_us + budget_us, world->run.horizon_us) : world->run.horizon_us;
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* The one run loop. */
+#include "sim/loop.h"
+
+#include "sim/command.h"
+#include "sim/ending.h"
+#include "sim/inject.h"
+#include "sim/message.h"
+#include "sim/node.h"
+#include "sim/outage.h"
+#include "sim/store.h"
+#include "sim/timer.h"
+
+static void clear(ao_world *world, const context *context) {
+    current_world = world;
+    acting_node = NOBODY;
+    world->run = (run_state){.context = context};
+    for (int kind = 0; kind < POINT_KINDS; kind++) point_choose_at(world, kind, UINT32_MAX);
+    world->run_number++;
+    world->fired.count = world->given.count = world->waiting.count = world->cuts.count = 0;
+    queue_empty(&world->queue);
+    table_empty(&world->run_table);
+    if (world->run_arena.held > MAX_RUN_MEMORY / 2) arena_free(&world->run_arena);
+    arena_empty(&world->run_arena);
+    verdict_clear(world->verdict);
+}
+
+void world_prepare(ao_world *world, context *context) {
+    clear(world, context);
+    commands_prepare(world, context);
+}
+
+static void reset_node(ao_node *node) {
+    node->outage = NULL;
+    node->command_is_waiting = false;
+    node->timers = node->first_command = NULL;
+    node->first_key = node->written = NULL;
+    node->last_route_hash = 0;
+    node->live_state = node->state;
+    node_reset_memory(node);
+    dispatch_prepare(node);
+}
+
+void world_begin(ao_world *world, const context *context) {
+    const watch *watch = &world->watch;
+    clear(world, context);
+    world->watched = watch->level >= TRACE_OUTLINE || watch->features || watch->fingerprint || watch->pulse || watch->before_step;
+    FOR_EACH(node, world->nodes) reset_node(*node);
+    FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
+    event_schedule(world, event_make(world, TASK_BOOT, NULL, 0), 0);
+    commands_begin(world);
+}
+
+static void happen_otherwise(ao_world *world, event *event) {
+    task task = event_task(event);
+    if (task == TASK_TIMER) {
+        timer_come_due(world, event);
+    } else if (task == TASK_COMMAND) {
+        command_come_due(world, event);
+    } else {
+        outage *outage = task == TASK_BOOT ? NULL : event->outage;
+        event_release(world, event);
+        if (task == TASK_BOOT) nodes_start(world, world->nodes.items, world->nodes.count);
+        if (task == TASK_RECOVER) outage_end(world, outage);
+        if (task == TASK_FAULT) inject_now(world, outage);
+    }
+}
+
+bool world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
+    run_state *run = &world->run;
+    current_world = world;
+    queue_entry next;
+    while (!run->stopped) {
+        if (run->steps >= max_steps) return true;
+        if (!queue_take(&world->queue, until_us, &next)) break;
+        event *event = next.event;
+        if (event->order != next.order || event->due_us != next.at_us) continue; /* cancelled or moved */
+        run->now_us = next.at_us;
+        if (next.order >> TASK_SHIFT == TASK_MESSAGE)
+            message_arrive(world, event);
+        else
+            happen_otherwise(world, event);
+    }
+    return false;
+}
+
+void world_settle(ao_world *world) {
+    run_state *run = &world->run;
+    uint32_t too_many = world->contract.max_events + 1;
+    bool more = world_advance(world, run->end_us, too_many);
+    /* With no settle time, only a periodic timer gives the right to stop a world that is not idle. */
+    if (!more && !world->contract.settle_us)
+        for (more = true; more && run->steps < too_many;)
+            more = !run->periodic_timers && world_advance(world, 4 * MAX_TIME_US, run->steps + 1);
+    if (more)
+        world_cut_off(world, "the run was cut off after %u events; if it never goes idle, set settle_us in "
+                             "ao_contract(), or else raise max_events there", world->contract.max_events);
+}

@@ -1,0 +1,17 @@
+/* The one run loop. Searches, replays and scripts differ only in the faults that they give or choose. */
+#ifndef SIM_LOOP_H
+#define SIM_LOOP_H
+
+#include "sim/world.h"
+
+/* Completes a context for this world: see commands_prepare(). A mistake goes to the verdict. */
+void world_prepare(ao_world *world, context *context);
+/* Starts a run of a prepared context, which must outlast it. Faults and a chooser may then be added. */
+void world_begin(ao_world *world, const context *context);
+/* Goes on while events are due by that time, the run has no verdict, and fewer than `max_steps` handlers have
+ * run in all. Returns whether it stopped for the last reason. */
+bool world_advance(ao_world *world, int64_t until_us, uint32_t max_steps);
+/* Goes on until the world is idle, or has settled. */
+void world_settle(ao_world *world);
+
+#endif

@@ -1,0 +1,30 @@
+/* Crashes, pauses and cuts, from their beginning to their end. */
+#ifndef SIM_OUTAGE_H
+#define SIM_OUTAGE_H
+
+#include "sim/event.h"
+
+struct outage {
+    fault fault;
+    ao_node *node;
+    const bool *peers; /* of a cut, by node index; NULL for all */
+    event *end;
+    bool *fired;
+};
+
+outage *outage_make(ao_world *world, const fault *fault);
+void outage_begin(ao_world *world, outage *outage);
+/* Begins the crash that cut the last handler short. */
+void outage_after_handler(ao_world *world);
+void outage_end(ao_world *world, outage *outage);
+
+/* What keeps a message from arriving now, or NULL. */
+outage *outage_between(const ao_world *world, const ao_node *from, const ao_node *to);
+const char *outage_word(const outage *outage);
+/* Has the event happen again when an outage ends, and ends this one early if the delay budget needs that. */
+void outage_await(ao_world *world, outage *outage, event *event);
+
+/* Runs the start callbacks of every node that is up, and then their checks. */
+void nodes_start(ao_world *world, ao_node *const *nodes, size_t count);
+
+#endif

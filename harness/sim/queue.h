@@ -1,0 +1,64 @@
+/* What is due, earliest first. Most entries are added in order, so a ring takes those and a heap the rest. */
+#ifndef SIM_QUEUE_H
+#define SIM_QUEUE_H
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+typedef struct queue_entry {
+    uint64_t order; /* breaks ties */
+    int64_t at_us;
+    struct event *event;
+} queue_entry;
+
+/* A zeroed queue is empty. */
+typedef struct queue {
+    queue_entry *ring;
+    size_t head, tail, ring_size;
+    VECTOR(queue_entry) heap;
+} queue;
+
+static inline bool queue_precedes(const queue_entry *a, const queue_entry *b) {
+    return ((uint128)(uint64_t)a->at_us << 64 | a->order) < ((uint128)(uint64_t)b->at_us << 64 | b->order);
+}
+
+void queue_add(queue *queue, queue_entry entry);
+void queue_grow_ring(queue *queue);
+void queue_remove_heap_top(queue *queue);
+
+/* For an entry whose order is higher than that of all earlier ones given to this function. */
+static inline void queue_add_newest(queue *queue, queue_entry entry) {
+    if (queue->tail - queue->head == queue->ring_size) queue_grow_ring(queue);
+    size_t mask = queue->ring_size - 1;
+    if (queue->head != queue->tail && entry.at_us < queue->ring[(queue->tail - 1) & mask].at_us)
+        queue_add(queue, entry);
+    else
+        queue->ring[queue->tail++ & mask] = entry;
+}
+
+/* False if nothing is due by that time. */
+static inline bool queue_take(queue *queue, int64_t until_us, queue_entry *taken) {
+    if (queue->head != queue->tail) {
+        const queue_entry *first = &queue->ring[queue->head & (queue->ring_size - 1)];
+        if (!queue->heap.count || queue_precedes(first, queue->heap.items)) {
+            if (first->at_us > until_us) return false;
+            *taken = *first;
+            queue->head++;
+            return true;
+        }
+    }
+    if (!queue->heap.count || queue->heap.items->at_us > until_us) return false;
+    *taken = *queue->heap.items;
+    queue_remove_heap_top(queue);
+    return true;
+}
+
+static inline void queue_empty(queue *queue) {
+    queue->head = queue->tail = queue->heap.count = 0;
+}
+
+void queue_free(queue *queue);
+
+#endif

@@ -1,0 +1,39 @@
+/* Random streams. They depend on the workload seed, and never on the schedule. */
+#include "sim/ending.h"
+#include "sim/tracing.h"
+
+#include <inttypes.h>
+
+typedef struct stream {
+    uint64_t seed, state;
+    bool seeded;
+} stream;
+
+static stream *find_stream(ao_site site, ao_node *node, const char *name, const char *call) {
+    ao_world *world = world_required(call);
+    if (world->phase == PHASE_SETUP) {
+        world_mistake(world, site, "%s cannot be used in set-up, which serves every workload seed; "
+                                   "draw in a scenario's workload callback, or in a node's start callback", call);
+        return NULL;
+    }
+    if (world->phase == PHASE_RUN && !require_handler_of(node, site, call)) return NULL;
+    uint64_t identity = hash_pair(node ? name_hash(node->name) : 0, name_hash(require_name(world, site, name, "a stream")));
+    stream *found = run_entry(world, table_key(KEY_STREAM, identity), sizeof *found);
+    if (!found->seeded) found->seed = found->state = hash_pair(world->run.context->workload, identity);
+    found->seeded = world->draws_random = true;
+    return found;
+}
+
+uint64_t ao_random_at(ao_site site, ao_node *node, const char *name, uint64_t bound) {
+    stream *stream = find_stream(site, node, name, "ao_random");
+    if (!stream) return 0;
+    uint64_t drawn = bound ? random_below(&stream->state, bound) : random_next(&stream->state);
+    if (world_traces(current_world, RECORD_RANDOM))
+        world_record_text(current_world, site, (record){.kind = RECORD_RANDOM}, "%s: %" PRIu64, name, drawn);
+    return drawn;
+}
+
+void ao_random_open_at(ao_site site, ao_node *node, const char *name, uint64_t key) {
+    stream *stream = find_stream(site, node, name, "ao_random_open");
+    if (stream) stream->state = hash_pair(stream->seed, key);
+}

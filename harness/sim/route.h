@@ -1,0 +1,46 @@
+/* A route is everything that is the same for all events of one kind, type, sender and receiver. */
+#ifndef SIM_ROUTE_H
+#define SIM_ROUTE_H
+
+#include "sim/world.h"
+
+/* The ordered messages between two nodes that are under way. Only the first is in the queue. */
+typedef struct pipeline {
+    event *first, *last;
+    uint32_t run_number; /* in any other run it is empty */
+} pipeline;
+
+struct route {
+    ao_node *node;
+    void (*handle)(ao_node *node, const ao_message *message);
+    const char *type_text, *from_text;
+    uint32_t run_number, count;
+    int64_t latency_us;
+    pipeline *pipeline; /* NULL unless ordered */
+
+    ao_node *from;
+    const handler *handler;
+    event_id id;
+    uint64_t hash;
+    unsigned allow;
+    int64_t max_delay_us;
+};
+
+/* NULL if the node has no handler for it. */
+route *route_find(ao_world *world, event_kind kind, ao_node *from, ao_node *node, name_id type);
+/* The same, but NULL comes with a mistake. */
+route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node, const char *type);
+/* Adds "NODE has no handler for TYPE", and a hint. */
+void route_explain_missing(text *out, const ao_node *node, const char *type);
+
+static inline uint32_t route_count(const ao_world *world, const route *route) {
+    return route->run_number == world->run_number ? route->count : 0;
+}
+
+static inline uint32_t route_next_occurrence(const ao_world *world, route *route) {
+    route->count = route_count(world, route) + 1;
+    route->run_number = world->run_number;
+    return route->count;
+}
+
+#endif

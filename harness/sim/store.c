@@ -1,0 +1,111 @@
+/* Each node's durable keys and values. A key has two buffers, which a commit swaps. */
+#include "sim/store.h"
+
+#include "sim/ending.h"
+#include "sim/point.h"
+#include "sim/tracing.h"
+
+typedef struct value {
+    void *bytes;
+    size_t size, capacity;
+    bool present;
+} value;
+
+typedef struct store_entry {
+    const char *key;
+    value committed, written;
+    bool is_written;
+    struct store_entry *next, *next_written;
+} store_entry;
+
+static uint64_t key_of(const ao_node *node, const char *key) {
+    return table_key(KEY_STORE, hash_text(key, 0) + node->index);
+}
+
+static void write_value(ao_node *node, const char *key, const void *bytes, size_t size) {
+    ao_world *world = node->world;
+    store_entry *entry = run_entry(world, key_of(node, key), sizeof *entry);
+    if (!entry->key) {
+        entry->key = arena_text(&world->run_arena, key);
+        *(node->first_key ? &node->last_key->next : &node->first_key) = entry;
+        node->last_key = entry;
+    }
+    if (!entry->is_written) {
+        entry->is_written = true;
+        entry->next_written = node->written;
+        node->written = entry;
+    }
+    value *value = &entry->written;
+    value->present = bytes;
+    if (!bytes) return;
+    if (size >= value->capacity) {
+        value->capacity = MAX(size + 1, value->capacity * 2);
+        value->bytes = arena_take(&world->run_arena, value->capacity);
+        run_limit_memory(world);
+    }
+    memmove(value->bytes, bytes, size);
+    ((char *)value->bytes)[size] = 0;
+    value->size = size;
+}
+
+static void end_transaction(ao_node *node, bool keep) {
+    for (; node->written; node->written = node->written->next_written) {
+        store_entry *entry = node->written;
+        entry->is_written = false;
+        if (!keep) continue;
+        value spare = entry->committed;
+        entry->committed = entry->written;
+        entry->written = spare;
+    }
+}
+
+void store_preload(ao_node *node, const stored *stored) {
+    write_value(node, stored->key, stored->value, stored->size);
+    end_transaction(node, true);
+}
+
+void store_roll_back(ao_node *node) {
+    end_transaction(node, false);
+}
+
+void ao_store_put_at(ao_site site, ao_node *node, const char *key, const void *bytes, size_t size) {
+    if (!require_handler_of(node, site, "ao_store_put")) return;
+    ao_world *world = node->world;
+    if (!key) world_mistake(world, site, "ao_store_put was given a NULL key");
+    if (!key || (bytes && !payload_is_valid(world, site, bytes, size)) || world->run_arena.held > MAX_RUN_MEMORY) return;
+    write_value(node, key, bytes, size);
+    if (world_traces(world, RECORD_STORE))
+        world_record_text(world, site, (record){.kind = RECORD_STORE, .number = bytes ? (uint32_t)size : 0, .after = bytes ? "written" : ""}, "%s", key);
+}
+
+void ao_commit_at(ao_site site, ao_node *node) {
+    if (!require_handler_of(node, site, "ao_commit") || !world_counts(node->world)) return;
+    end_transaction(node, true);
+    if (world_traces(node->world, RECORD_COMMIT)) world_record(node->world, site, (record){.kind = RECORD_COMMIT});
+    node->world->observer.committed(node);
+    point_pass_effect(node->world);
+}
+
+static const value *visible_value(const ao_node *node, const store_entry *entry) {
+    const run_state *run = &node->world->run;
+    return entry->is_written && run->event && run->running == node ? &entry->written : &entry->committed;
+}
+
+static const store_entry *find_entry(const ao_node *node, const char *key) {
+    return node && key ? table_get(&node->world->run_table, key_of(node, key)) : NULL;
+}
+
+const void *ao_store_get(ao_node *node, const char *key, size_t *size) {
+    const store_entry *entry = find_entry(node, key);
+    const value *value = entry ? visible_value(node, entry) : NULL;
+    bool present = value && value->present;
+    if (size) *size = present ? value->size : 0;
+    return present ? value->bytes : NULL;
+}
+
+const char *ao_store_next(ao_node *node, const char *key) {
+    const store_entry *before = find_entry(node, key);
+    for (const store_entry *entry = before ? before->next : node && !key ? node->first_key : NULL; entry; entry = entry->next)
+        if (visible_value(node, entry)->present) return entry->key;
+    return NULL;
+}

@@ -1,0 +1,105 @@
+/* Timers. An occurrence is counted when a timer comes due, so cancelled ones do not shift the numbers. */
+#include "sim/timer.h"
+
+#include "sim/dispatch.h"
+#include "sim/ending.h"
+#include "sim/outage.h"
+#include "sim/tracing.h"
+
+static void record_timer(ao_world *world, ao_site site, const event *timer, const char *verb, int64_t after_us) {
+    text when = {0};
+    if (after_us) text_add_duration(&when, after_us);
+    world_record_text(world, site, (record){.kind = RECORD_TIMER, .event = timer->route->id}, "%s%s", verb, text_string(&when));
+    text_free(&when);
+}
+
+uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
+    if (!require_handler_of(node, site, "ao_timer_set")) return 0;
+    ao_world *world = node->world;
+    route *route = route_require(world, site, EVENT_TIMER, NULL, node, config.name);
+    if (!route || !payload_is_valid(world, site, config.payload, config.size) || world->run.stopped) return 0;
+    int64_t after_us = config.after_us > 0 ? MIN(config.after_us, MAX_TIME_US) : AO_MS(1);
+    event *timer = event_make(world, TASK_TIMER, route, world->run.now_us + after_us);
+    event_copy_payload(world, timer, config.payload, config.size);
+    timer->message.id = ++world->run.timer_ids;
+    timer->message.group = config.group;
+    timer->period_us = config.periodic ? after_us : 0;
+    world->run.periodic_timers += config.periodic;
+    timer->previous = NULL;
+    timer->next = node->timers;
+    if (node->timers) node->timers->previous = timer;
+    node->timers = timer;
+    event_schedule(world, timer, timer->due_us);
+    if (world_traces(world, RECORD_TIMER)) record_timer(world, site, timer, config.periodic ? "every " : "in ", after_us);
+    return timer->message.id;
+}
+
+static void unlink_timer(ao_world *world, event *timer) {
+    *(timer->previous ? &timer->previous->next : &timer->route->node->timers) = timer->next;
+    if (timer->next) timer->next->previous = timer->previous;
+    world->run.periodic_timers -= timer->period_us != 0;
+    timer->period_us = 0;
+}
+
+static void cancel(ao_world *world, event *timer) {
+    unlink_timer(world, timer);
+    if (timer != world->run.event) event_release(world, timer);
+}
+
+void timers_end(ao_world *world, ao_node *node) {
+    while (node->timers) cancel(world, node->timers);
+}
+
+static size_t visit_matching(ao_site site, ao_node *node, ao_timer_filter filter, bool cancelling) {
+    ao_world *world = node->world;
+    const route *route = filter.name ? route_require(world, site, EVENT_TIMER, NULL, node, filter.name) : NULL;
+    size_t count = 0;
+    for (event *timer = node->timers, *next; timer; timer = next) {
+        next = timer->next;
+        if ((filter.name && timer->route != route) || (filter.group && timer->message.group != filter.group) ||
+            (filter.id && timer->message.id != filter.id))
+            continue;
+        count++;
+        if (cancelling && world_traces(world, RECORD_TIMER)) record_timer(world, site, timer, "cancelled", 0);
+        if (cancelling) cancel(world, timer);
+    }
+    return count;
+}
+
+size_t ao_timer_cancel_at(ao_site site, ao_node *node, ao_timer_filter filter) {
+    /* An id that was never set is 0, and must not cancel everything. */
+    if (!require_handler_of(node, site, "ao_timer_cancel") || (!filter.name && !filter.group && !filter.id)) return 0;
+    return visit_matching(site, node, filter, true);
+}
+
+size_t ao_timer_count_at(ao_site site, ao_node *node, ao_timer_filter filter) {
+    return require_run(node, site, "ao_timer_count") ? visit_matching(site, node, filter, false) : 0;
+}
+
+static void arm_again(ao_world *world, event *timer) {
+    timer->order = (uint64_t)TASK_TIMER << TASK_SHIFT | ++world->run.sequence;
+    timer->natural_us = world->run.now_us + timer->period_us;
+    timer->seen = false;
+    event_schedule(world, timer, timer->natural_us);
+}
+
+void timer_come_due(ao_world *world, event *timer) {
+    timer->delayed = false;
+    if (!timer->seen) {
+        timer->seen = true;
+        timer->occurrence = route_next_occurrence(world, timer->route);
+        point_pass(world, POINT_TIMER, timer);
+        if (timer->delayed) return;
+    }
+    if (timer->route->node->outage) {
+        outage_await(world, timer->route->node->outage, timer);
+        return;
+    }
+    if (!timer->period_us) unlink_timer(world, timer);
+    bool cut_short = dispatch(world, timer);
+    if (timer->period_us)
+        arm_again(world, timer);
+    else
+        event_release(world, timer);
+    if (cut_short) outage_after_handler(world);
+}

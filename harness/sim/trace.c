@@ -1,0 +1,91 @@
+/* Writes records into a journal, and reads them back. */
+#include "sim/trace.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+const char *const record_kind_names[RECORD_KINDS] = {
+    "fault", "amended", "stale", "diff",    "answer", "handle", "send",   "lost", "commit", "effect", "maybe",
+    "wait",  "timer",   "crash", "recover", "heal",   "token",  "random", "log",  "store",  "state"};
+
+enum { STRINGS = 9 };
+
+/* The strings follow, each with its NUL. */
+typedef struct header {
+    uint32_t kind, step, cause, number, event_kind, occurrence, copy;
+    int32_t line;
+    int64_t at_us;
+} header;
+
+void journal_add(journal *journal, const record *record) {
+    const char *strings[STRINGS] = {name_text(record->node), name_text(record->event.from), name_text(record->event.node),
+                                    name_text(record->event.type), record->file, record->text, record->before,
+                                    record->after, record->stack};
+    size_t sizes[STRINGS], total = sizeof(header);
+    for (int at = 0; at < STRINGS; at++) total += sizes[at] = strings[at] && *strings[at] ? strlen(strings[at]) + 1 : 1;
+    /* Half is kept for the faults, without which a finding would be lost. */
+    bool needed = record_level(record->kind) == TRACE_FAULTS;
+    if ((journal->overflowed && !needed) || journal->size + total > journal->capacity / (needed ? 1 : 2)) {
+        journal->overflowed = true;
+        return;
+    }
+    header header = {record->kind,  record->step, record->cause, record->number, record->event.kind,
+                     record->event.occurrence, record->event.copy, record->line, record->at_us};
+    char *next = mempcpy(journal->bytes + journal->size, &header, sizeof header);
+    for (int at = 0; at < STRINGS; at++) {
+        if (sizes[at] > 1) next = mempcpy(next, strings[at], sizes[at] - 1);
+        *next++ = 0;
+    }
+    atomic_signal_fence(memory_order_release);
+    journal->size += total;
+}
+
+/* NULL if a wild write in the model damaged the journal. */
+static const char *read_record(record *record, const char *next, const char *end) {
+    header header;
+    if (end - next < (ptrdiff_t)sizeof header) return NULL;
+    memcpy(&header, next, sizeof header);
+    next += sizeof header;
+    if (header.kind >= RECORD_KINDS || header.event_kind > EVENT_MAYBE) return NULL;
+    const char *strings[STRINGS];
+    for (int at = 0; at < STRINGS; at++) {
+        if (next >= end) return NULL;
+        strings[at] = next;
+        next += *next ? strlen(next) + 1 : 1;
+    }
+    event_id event = {header.event_kind,        name_look_up(strings[1]), name_look_up(strings[2]),
+                      name_look_up(strings[3]), header.occurrence,        header.copy};
+    *record = (struct record){header.kind, header.step, header.cause, header.number, header.at_us, name_look_up(strings[0]),
+                              event,       header.line, strings[4],   strings[5],    strings[6],   strings[7], strings[8]};
+    return next;
+}
+
+void trace_read(trace *trace, const journal *journal) {
+    size_t size = MIN(journal->size, journal->capacity);
+    trace->bytes = memory_resize(trace->bytes, size + 1);
+    memcpy(trace->bytes, journal->bytes, size);
+    trace->bytes[size] = 0;
+    trace->overflowed = journal->overflowed;
+    trace->records.count = 0;
+    record record;
+    for (const char *next = trace->bytes; (next = read_record(&record, next, trace->bytes + size));)
+        vector_push(trace->records, record);
+}
+
+void trace_free(trace *trace) {
+    vector_free(trace->records);
+    free(trace->bytes);
+    trace->bytes = NULL;
+}
+
+const char *trace_answer(const trace *trace, const char *name) {
+    FOR_EACH(record, trace->records)
+        if (record->kind == RECORD_ANSWER && !strcmp(record->before, name)) return record->text;
+    return NULL;
+}
+
+bool record_equals(const record *a, const record *b) {
+    return a->kind == b->kind && a->step == b->step && a->cause == b->cause && a->number == b->number &&
+           a->at_us == b->at_us && a->node == b->node && !memcmp(&a->event, &b->event, sizeof a->event) &&
+           !strcmp(a->text, b->text) && !strcmp(a->before, b->before) && !strcmp(a->after, b->after);
+}

@@ -1,0 +1,96 @@
+/* Adds to the trace of a world's run. */
+#include "sim/tracing.h"
+
+#include "base/frame.h"
+#include "sim/event.h"
+
+#include <execinfo.h>
+#include <string.h>
+
+enum { MAX_FRAMES = 48 };
+
+/* Only a sanitized build has it. */
+void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size) __attribute__((weak));
+
+/* Keeps the frames of the model alone. */
+static void add_stack(text *out) {
+    void *frames[MAX_FRAMES];
+    int count = __sanitizer_symbolize_pc ? backtrace(frames, MAX_FRAMES) : 0;
+    for (int at = 0; at < count; at++) {
+        char lines[2048] = {0};
+        __sanitizer_symbolize_pc(frames[at], "%f %s:%l", lines, sizeof lines - 1);
+        for (const char *line = lines; *line; line += strlen(line) + 1)
+            if (frame_is_models(line)) text_format(out, "%s%s", out->size ? "\n" : "", line);
+    }
+}
+
+static bool is_heard(const ao_world *world, record_kind kind) {
+    if (record_level(kind) == TRACE_FAULTS || kind == RECORD_STATE) return true;
+    return world->phase == PHASE_RUN && world_counts(world);
+}
+
+void world_record(ao_world *world, ao_site site, record record) {
+    run_state *run = &world->run;
+    if (!world_traces(world, record.kind) || !is_heard(world, record.kind)) return;
+    if (!run->healed && run->now_us >= run->horizon_us && world->fired.count && world_traces(world, RECORD_HEAL)) {
+        run->healed = true;
+        journal_add(world->watch.journal, &(struct record){.kind = RECORD_HEAL, .at_us = run->horizon_us});
+    }
+    text stack = {0};
+    if (world->watch.level == TRACE_STACKS && run->event && site.file) add_stack(&stack);
+    record.stack = stack.bytes;
+    record.at_us = run->now_us;
+    record.file = world->watch.level >= TRACE_FULL ? site.file : NULL;
+    record.line = site.line;
+    if (run->running && !record.step) record.step = run->steps;
+    if (run->running && !record.node) record.node = run->running->name;
+    journal_add(world->watch.journal, &record);
+    text_free(&stack);
+}
+
+static void record_formatted(ao_world *world, ao_site site, record record, const char *format, va_list arguments) {
+    text formatted = {0}, printable = {0};
+    text_vformat(&formatted, format, arguments);
+    text_add_printable(&printable, formatted.bytes, "");
+    record.text = printable.bytes;
+    world_record(world, site, record);
+    text_free(&formatted);
+    text_free(&printable);
+}
+
+void world_record_text(ao_world *world, ao_site site, record record, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record_formatted(world, site, record, format, arguments);
+    va_end(arguments);
+}
+
+void world_record_event(ao_world *world, record_kind kind, const event *event, const char *text) {
+    if (!world_traces(world, kind)) return;
+    event_id id = event_identity(event);
+    world_record(world, (ao_site){0}, (record){.kind = kind, .node = id.node, .event = id, .cause = event->cause, .text = text});
+}
+
+void ao_log_at(ao_site site, const char *format, ...) {
+    if (!ao_tracing()) return;
+    va_list arguments;
+    va_start(arguments, format);
+    record_formatted(current_world, site, (record){.kind = RECORD_LOG}, format, arguments);
+    va_end(arguments);
+}
+
+bool ao_tracing(void) {
+    return current_world && current_world->watch.level >= TRACE_FULL;
+}
+
+bool ao_guided(void) {
+    return current_world && current_world->watch.features;
+}
+
+void ao_cover(uint64_t place) {
+    if (ao_guided()) world_cover(current_world, place);
+}
+
+void ao_feature(const char *name, uint64_t value) {
+    if (ao_guided() && world_counts(current_world)) world_cover(current_world, hash_pair(name_hash(name_of(name)), value));
+}

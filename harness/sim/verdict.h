@@ -1,0 +1,46 @@
+/* How a run ended. It has no pointers, so that it can lie in a page that outlives the process. */
+#ifndef SIM_VERDICT_H
+#define SIM_VERDICT_H
+
+#include "base/names.h"
+#include "base/problem.h"
+#include "schedule/failure_kind.h"
+
+#include <anyorder.h>
+
+/* In rising order of precedence. */
+typedef enum verdict_status { VERDICT_PASS, VERDICT_INCONCLUSIVE, VERDICT_FAIL, VERDICT_ERROR } verdict_status;
+extern const char *const verdict_status_names[VERDICT_ERROR + 1];
+
+typedef struct verdict {
+    verdict_status status;
+    failure_kind kind;
+    uint32_t step;
+    int64_t at_us;
+    bool has_digest; /* the run came to its end */
+    uint64_t digest;
+    int line;
+    char file[512];
+    char property[MAX_NAME_SIZE + 1];
+    char outcome[MAX_NAME_SIZE + 1];
+    char message[4096];
+} verdict;
+
+static inline void verdict_clear(verdict *verdict) {
+    verdict->status = VERDICT_PASS;
+    verdict->has_digest = false;
+    verdict->line = 0;
+    verdict->step = 0;
+    verdict->file[0] = verdict->property[0] = verdict->outcome[0] = verdict->message[0] = 0;
+}
+
+/* The message keeps line breaks. Everything else that is not printable is escaped. */
+void verdict_set(verdict *verdict, verdict_status status, ao_site site, const char *message);
+void verdict_set_failure(verdict *verdict, failure_kind kind, const char *property, ao_site site,
+                         const char *message);
+bool verdict_same_failure(const verdict *a, const verdict *b); /* by kind and property */
+/* An error as "file:line: message". */
+void verdict_to_problem(const verdict *verdict, problem *problem);
+int verdict_exit_status(verdict_status status);
+
+#endif

@@ -1,0 +1,99 @@
+/* What a worker can tell besides a verdict. */
+#include "worker/answer.h"
+
+#include "check/checkpoint.h"
+#include "check/checks.h"
+#include "schedule/log.h"
+#include "sim/event.h"
+#include "sim/given.h"
+
+static void answer(trial *trial, const char *name, text *content) {
+    journal_add(trial->stage->watch.journal, &(record){.kind = RECORD_ANSWER, .before = name, .text = content->bytes});
+    text_free(content);
+}
+
+static json_t *describe_node(const ao_node *node) {
+    json_t *handles = json_array(), *optional = json_array();
+    FOR_EACH(handler, node->handlers) {
+        json_array_append_new(handles, json_text(name_text(handler->type)));
+        if (handler->config.optional) json_array_append_new(optional, json_text(name_text(handler->type)));
+    }
+    return json_pack("{s:s, s:o, s:o, s:o, s:i}", "name", node->config.name, "process",
+                     json_text(node->process->name ? name_text(node->process->name) : NULL), "handles", handles, "optional", optional,
+                     "allow", (int)node->config.allow);
+}
+
+void answer_with_world(trial *trial) {
+    const ao_world *world = trial->world;
+    json_t *nodes = json_array(), *sometimes = json_array();
+    FOR_EACH(node, world->nodes) json_array_append_new(nodes, describe_node(*node));
+    FOR_EACH(name, world->checks->sometimes) json_array_append_new(sometimes, json_text(name_text(*name)));
+    json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes, "allow", (int)world->allowed,
+                                           "commands", (json_int_t)trial->context.commands.count));
+    text content = {0};
+    text_add_json(&content, all, 0);
+    json_decref(all);
+    answer(trial, "world", &content);
+}
+
+static json_t *fields_as_json(ao_node *node) {
+    if (!node->config.fields) return NULL;
+    arena tree = {0};
+    json_t *fields = field_to_json(fields_of_node(node, (field_request){.tree = &tree}).root);
+    arena_free(&tree);
+    return fields;
+}
+
+/* The hooks of a world have no user pointer, and a worker runs one request at a time. */
+static struct {
+    void (*stepped)(ao_node *node);
+    size_t running; /* the place of the command whose handler ran last, plus one */
+    json_t **fields; /* by place */
+} logging;
+
+static void note_step(ao_world *world, const event_id *event, void (*handler)(void)) {
+    (void)handler;
+    logging.running = event->kind == EVENT_COMMAND ? world->run.event->message.id : 0;
+}
+
+static void note_fields(ao_node *node) {
+    if (logging.running) logging.fields[logging.running - 1] = fields_as_json(node);
+    logging.running = 0;
+    logging.stepped(node);
+}
+
+void answer_with_log(trial *trial, const faults *faults, const char *file) {
+    ao_world *world = trial->world;
+    const commands *all = &trial->context.commands;
+    logging.fields = memory_zeroed(all->count * sizeof(json_t *));
+    logging.stepped = world->observer.stepped;
+    /* Checkpoints are compared with the run that has no faults, so only that run can give them. */
+    bool checkpoints = !faults->count && trial->reference.passed;
+    if (checkpoints) world->observer.stepped = note_fields;
+    trial->stage->watch.before_step = note_step;
+    trial->stage->watch.level = TRACE_FULL;
+    trial_run(trial, faults, file);
+    world->observer.stepped = logging.stepped;
+
+    text log = {0};
+    log_print_header(&log, &trial->context);
+    FOR_EACH(stored, trial->context.snapshot) log_print_stored(&log, stored);
+    for (size_t at = 0; at < all->count; at++)
+        if (all->items[at].type) log_print_command(&log, &all->items[at], logging.fields[at]);
+    FOR_EACH(node, world->nodes)
+        if (checkpoints && (*node)->config.fields)
+            log_print_command(&log, &(command){.node = (*node)->name, .at_us = AT_END}, fields_as_json(*node));
+    free(logging.fields);
+    answer(trial, "log", &log);
+}
+
+void answer_with_snapshot(trial *trial) {
+    text lines = {0};
+    FOR_EACH(node, trial->world->nodes)
+        for (const char *key = ao_store_next(*node, NULL); key; key = ao_store_next(*node, key)) {
+            stored stored = {.node = (*node)->name, .key = key};
+            stored.value = ao_store_get(*node, key, &stored.size);
+            log_print_stored(&lines, &stored);
+        }
+    answer(trial, "snapshot", &lines);
+}

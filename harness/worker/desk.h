@@ -1,0 +1,55 @@
+/* The page through which a worker gets a request and gives its result. It outlives the worker's death. */
+#ifndef WORKER_DESK_H
+#define WORKER_DESK_H
+
+#include "base/file.h"
+#include "sim/trace.h"
+#include "sim/verdict.h"
+
+#define WORKER_ARGUMENT "--internal-worker"
+/* The names under which a worker reads a request's text. */
+#define REQUEST_CONTEXT "<context>"
+#define REQUEST_FAULTS "<faults>"
+
+enum { JOURNAL_CAPACITY = 256 << 20 };
+
+typedef enum request_kind {
+    REQUEST_RUN,
+    REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
+    REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
+    REQUEST_DESCRIBE   /* the answer "world" */
+} request_kind;
+
+typedef struct request {
+    request_kind kind;
+    trace_level level;
+    bool wants_context;  /* as it was completed, with its commands */
+    bool wants_log;      /* the answer "log": the commands, with checkpoints */
+    bool wants_snapshot; /* the answer "snapshot": the stores at the end */
+    const void *bytes;
+    size_t size;
+} request;
+
+typedef enum worker_phase { WORKER_STARTING, WORKER_SETTING_UP, WORKER_IN_REFERENCE, WORKER_RUNNING } worker_phase;
+
+typedef struct desk {
+    request request;
+    size_t context_size; /* 0 means the same context as last time */
+    size_t faults_size;
+
+    volatile worker_phase phase;
+    volatile uint64_t pulse;
+    verdict verdict;
+    uint32_t steps, deliveries;
+    int64_t horizon_us;
+    size_t completed_size;
+
+    /* The request's context, faults and bytes; later, the completed context. */
+    char text[MAX_FILE_SIZE];
+} desk;
+
+static inline journal *desk_journal(desk *desk) {
+    return (journal *)(desk + 1);
+}
+
+#endif

@@ -1,0 +1,232 @@
+/* The parent's side of a worker: sends a request, waits with a deadline, and reads what is on the desk. */
+#include "worker/worker.h"
+
+#include "base/clock.h"
+#include "schedule/order.h"
+#include "worker/death.h"
+
+#include <anyorder/host.h>
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* Loading and setting up may be slow on a busy machine, and a stack takes time to symbolize. */
+enum { START_SECONDS = 30, LAST_WORDS_SECONDS = 20 };
+
+typedef enum ending { ANSWERED, DIED, HUNG } ending;
+
+static void serve_in_fork(void *user) {
+    const worker *worker = user;
+    worker->serve(worker->program->model, worker->page.descriptor, worker->socket);
+}
+
+static void add_options(text *out, const char *name, const char *ours) {
+    const char *theirs = getenv(name);
+    text_format(out, "%s=%s:%s", name, theirs ? theirs : "", ours);
+}
+
+static void start(worker *worker) {
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets)) fatal("cannot make a socket pair: %s", strerror(errno));
+    char page[16], socket[16];
+    snprintf(page, sizeof page, "%d", worker->page.descriptor);
+    snprintf(socket, sizeof socket, "%d", sockets[1]);
+    text asan = {0}, ubsan = {0};
+    add_options(&asan, "ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096:color=never");
+    add_options(&ubsan, "UBSAN_OPTIONS", "print_stacktrace=1:report_error_type=1");
+    text_format(&asan, ":symbolize=%d", !worker->hasty);
+    text_format(&ubsan, ":symbolize=%d", !worker->hasty);
+    const char *path = worker->sanitized ? worker->program->sanitized : worker->program->optimized;
+    const char *argv[] = {path, WORKER_ARGUMENT, page, socket, NULL};
+    child_config config = {.argv = path ? argv : NULL,
+                           .run = serve_in_fork,
+                           .user = worker,
+                           .environment = (const char *[]){asan.bytes, ubsan.bytes, NULL},
+                           .inherited = {worker->page.descriptor, sockets[1]}};
+    problem problem;
+    worker->socket = sockets[1];
+    if (!child_start(&worker->child, &config, &problem)) fatal("%s", problem.text);
+    close(sockets[1]);
+    worker->socket = sockets[0];
+    text_free(&asan);
+    text_free(&ubsan);
+}
+
+static void stop(worker *worker, int signal_number, double patience_seconds) {
+    worker->has_context = false;
+    if (!worker->child.pid) return;
+    child_stop(&worker->child, signal_number, patience_seconds);
+    close(worker->socket);
+}
+
+void worker_retire(worker *worker) {
+    stop(worker, 0, 0);
+}
+
+void worker_use(worker *worker, const context *context) {
+    worker->context = context;
+    worker->has_context = false;
+    text_cut(&worker->context_text, 0);
+    order_print_header(&worker->context_text, context);
+    order_print_inputs(&worker->context_text, context);
+}
+
+static void write_request(worker *worker, request request, const faults *faults) {
+    if (!worker->page.bytes) worker->page = page_create(sizeof(desk) + sizeof(journal) + JOURNAL_CAPACITY);
+    desk *desk = worker->page.bytes;
+    text_cut(&worker->faults_text, 0);
+    if (faults) order_print_faults(&worker->faults_text, faults);
+    desk->request = request;
+    desk->context_size = worker->has_context ? 0 : worker->context_text.size;
+    desk->faults_size = worker->faults_text.size;
+    if (desk->context_size + desk->faults_size + request.size >= sizeof desk->text)
+        fatal("the schedule is larger than the limit of %d MiB", MAX_FILE_SIZE >> 20);
+    char *next = mempcpy(desk->text, text_string(&worker->context_text), desk->context_size);
+    next = mempcpy(next, text_string(&worker->faults_text), desk->faults_size);
+    if (request.size) memcpy(next, request.bytes, request.size);
+    desk->phase = WORKER_STARTING;
+    desk->completed_size = desk->steps = desk->deliveries = 0;
+    verdict_clear(&desk->verdict);
+    *desk_journal(desk) = (journal){.capacity = JOURNAL_CAPACITY};
+}
+
+static double patience_seconds(const worker *worker, const desk *desk) {
+    double timeout = worker->program->timeout_seconds;
+    if (desk->phase < WORKER_IN_REFERENCE) return MAX(timeout, START_SECONDS);
+    return worker->hasty && worker->patience_seconds ? worker->patience_seconds : timeout;
+}
+
+static ending await_answer(worker *worker) {
+    const desk *desk = worker->page.bytes;
+    struct pollfd sources[] = {{.fd = worker->socket, .events = POLLIN}, {.fd = worker->child.output, .events = POLLIN}};
+    uint64_t pulse = desk->pulse;
+    /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
+    for (double silent = 0, then = clock_seconds(); silent < patience_seconds(worker, desk);) {
+        int ready = poll(sources, COUNT_OF(sources), 10);
+        if (ready > 0 && sources[1].revents && !child_drain(&worker->child)) sources[1].fd = -1;
+        char answer;
+        if (ready > 0 && sources[0].revents) return recv(worker->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
+        if (!ready && child_has_ended(&worker->child)) return DIED;
+        double now = clock_seconds();
+        silent = desk->pulse == pulse ? silent + MIN(now - then, 0.05) : 0;
+        pulse = desk->pulse;
+        then = now;
+    }
+    return HUNG;
+}
+
+static void judge_death(worker *worker, ending ending, result *result) {
+    const desk *desk = worker->page.bytes;
+    bool wants_stack = ending == HUNG && !worker->hasty;
+    stop(worker, wants_stack ? SIGABRT : 0, ending == DIED || wants_stack ? LAST_WORDS_SECONDS : 0);
+    result->verdict = desk->verdict;
+    if (result->verdict.status != VERDICT_PASS) return; /* what went wrong first stands */
+    death_judge(&result->verdict, &worker->child, ending == HUNG ? patience_seconds(worker, desk) : 0);
+    if (desk->phase >= WORKER_IN_REFERENCE) return;
+    text message = {0};
+    text_format(&message, "%s: %s\n%s", desk->phase == WORKER_STARTING ? "the model's process did not start" : "in a set-up or workload callback",
+                result->verdict.message, text_string(&worker->child.tail));
+    verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
+    text_free(&message);
+}
+
+/* The worker knows only lines of the request. This finds where the user wrote them. */
+static ao_site origin(const worker *worker, const faults *faults, const char *faults_file, const verdict *verdict) {
+    const context *context = worker->context;
+    if (!strcmp(verdict->file, REQUEST_FAULTS)) {
+        size_t place = (size_t)verdict->line - 2;
+        return (ao_site){faults_file, faults && place < faults->count ? faults->items[place].line : 0};
+    }
+    size_t lines_after = 0;
+    for (const char *at = text_string(&worker->context_text); *at; at++) lines_after += *at == '\n';
+    lines_after -= (size_t)verdict->line;
+    size_t commands = context->own_commands ? context->commands.count : 0;
+    if (lines_after < commands) return context->commands.items[commands - 1 - lines_after].site;
+    lines_after -= context->own_commands ? MAX(commands, 1) : 0;
+    return lines_after < context->snapshot.count ? context->snapshot.items[context->snapshot.count - 1 - lines_after].site : (ao_site){0};
+}
+
+static void read_fired(result *result) {
+    VECTOR(const char *) lines = {0};
+    FOR_EACH(record, result->trace.records) {
+        if (record->kind == RECORD_FAULT) vector_push(lines, record->text);
+        if (record->kind == RECORD_AMENDED && record->number < lines.count) lines.items[record->number] = record->text;
+    }
+    text all = {0};
+    FOR_EACH(line, lines) text_format(&all, "%s\n", *line);
+    problem problem;
+    result->schedule.faults.count = 0;
+    if (all.size && !order_parse_faults(&result->schedule.faults, all.bytes, &problem))
+        verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){0}, "the model overwrote the harness's memory; replay it in a sanitized build");
+    text_free(&all);
+    vector_free(lines);
+}
+
+static void read_completed_context(const worker *worker, result *result) {
+    const desk *desk = worker->page.bytes;
+    text content = {0};
+    schedule completed = {0};
+    problem problem;
+    text_add_bytes(&content, desk->text, MIN(desk->completed_size, sizeof desk->text));
+    bool parsed = content.size && order_parse(&completed, &content, "", &problem);
+    /* Commands that were given keep their places in the user's file. */
+    context_copy(&result->schedule.context, parsed && !worker->context->own_commands ? &completed.context : worker->context);
+    if (parsed) result->schedule.context.scenario = completed.context.scenario;
+    schedule_free(&completed);
+    text_free(&content);
+}
+
+static void ask_once(worker *worker, request request, const faults *faults, result *result) {
+    write_request(worker, request, faults);
+    desk *desk = worker->page.bytes;
+    if (!worker->child.pid) start(worker);
+    text_cut(&worker->child.tail, 0);
+    ending ending = send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker) : DIED;
+    result->verdict = desk->verdict;
+    worker->has_context = desk->phase >= WORKER_IN_REFERENCE && request.kind == REQUEST_RUN;
+    if (ending != ANSWERED) judge_death(worker, ending, result);
+    text_cut(&result->output, 0);
+    text_add(&result->output, text_string(&worker->child.tail));
+    trace_read(&result->trace, desk_journal(desk));
+    result->steps = desk->steps;
+    result->deliveries = desk->deliveries;
+    result->horizon_us = desk->horizon_us;
+    if (ending != ANSWERED) death_place_in_trace(&result->verdict, &result->trace, &result->steps);
+    read_fired(result);
+    if (request.wants_context) read_completed_context(worker, result);
+    if (strcmp(result->verdict.file, REQUEST_CONTEXT) != 0 && strcmp(result->verdict.file, REQUEST_FAULTS) != 0) return;
+    ao_site site = origin(worker, faults, worker->context->file, &result->verdict);
+    snprintf(result->verdict.file, sizeof result->verdict.file, "%s", site.file ? site.file : "");
+    result->verdict.line = *result->verdict.file ? site.line : 0;
+}
+
+void worker_ask(worker *worker, request request, const faults *faults, result *result) {
+    ask_once(worker, request, faults, result);
+    const desk *desk = worker->page.bytes;
+    if (worker->child.pid || desk->phase != WORKER_IN_REFERENCE) return;
+    /* The reference run died, and it keeps no trace: so make it again as the run itself. */
+    const context *given = worker->context;
+    verdict first = result->verdict;
+    if (request.wants_context) worker_use(worker, &result->schedule.context);
+    ask_once(worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = request.level}, NULL, result);
+    if (result->verdict.status == VERDICT_PASS) result->verdict = first;
+    worker_use(worker, given);
+}
+
+void worker_free(worker *worker) {
+    worker_retire(worker);
+    child_free(&worker->child);
+    page_free(&worker->page);
+    text_free(&worker->context_text);
+    text_free(&worker->faults_text);
+}
+
+void result_free(result *result) {
+    schedule_free(&result->schedule);
+    trace_free(&result->trace);
+    text_free(&result->output);
+}

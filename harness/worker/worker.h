@@ -1,0 +1,44 @@
+/* Runs model code in a child process, with a deadline. If the code dies or hangs, that is the verdict. */
+#ifndef WORKER_WORKER_H
+#define WORKER_WORKER_H
+
+#include "schedule/schedule.h"
+#include "worker/child.h"
+#include "worker/desk.h"
+#include "worker/program.h"
+
+/* A zeroed result is empty. */
+typedef struct result {
+    verdict verdict;
+    schedule schedule; /* the faults that fired, and the completed context if it was wanted */
+    trace trace;
+    text output; /* what the model printed, or its dying words */
+    uint32_t steps, deliveries;
+    int64_t horizon_us;
+} result;
+
+/* Set the first members and zero the rest. The process starts when it is needed. */
+typedef struct worker {
+    const program *program;
+    bool sanitized;
+    bool hasty; /* it finds no source line for a death, and waits only `patience_seconds` for a handler */
+    double patience_seconds;
+    void (*serve)(const ao_model *model, int desk, int socket); /* for a program with no executable */
+
+    child child;
+    page page;
+    int socket;
+    const context *context;
+    text context_text, faults_text;
+    bool has_context;
+} worker;
+
+/* The context must stay as it is until the next call of this. */
+void worker_use(worker *worker, const context *context);
+void worker_ask(worker *worker, request request, const faults *faults, result *result);
+/* Makes the next request start a fresh process. */
+void worker_retire(worker *worker);
+void worker_free(worker *worker);
+void result_free(result *result);
+
+#endif
