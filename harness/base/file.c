@@ -30,7 +30,8 @@ bool file_read(const char *path, text *content, problem *problem) {
 static bool write_plainly(const char *path, const void *bytes, size_t size, bool durably) {
     FILE *file = fopen(path, "wbe");
     if (!file) return false;
-    bool written = (!size || fwrite(bytes, size, 1, file) == 1) && !fflush(file) && !(durably && fsync(fileno(file)));
+    bool written =
+        (!size || fwrite(bytes, size, 1, file) == 1) && !fflush(file) && !(durably && fsync(fileno(file)));
     int error = errno;
     if (fclose(file)) return false;
     errno = error;

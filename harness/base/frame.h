@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* `frame` is a line of a symbolized stack, which ends in "FILE:LINE" or "FILE:LINE:COLUMN" if it has a source. */
+/* `frame` is a line of a symbolized stack, which ends in "FILE:LINE" or "FILE:LINE:COLUMN" if it has a
+ * source. */
 bool frame_is_models(const char *frame);
 /* Where the path starts in such a line. NULL if it has no source. */
 const char *frame_source(const char *frame);

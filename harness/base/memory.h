@@ -24,13 +24,14 @@ void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size
     __attribute__((returns_nonnull));
 #define vector_reserve(vector, needed) \
     ((needed) > (vector).capacity \
-         ? (void)((vector).items = \
-                      vector_grow((vector).items, &(vector).capacity, needed, sizeof(__typeof__(*(vector).items)))) \
+         ? (void)((vector).items = vector_grow((vector).items, &(vector).capacity, needed, \
+                                               sizeof(__typeof__(*(vector).items)))) \
          : (void)0)
 #define vector_push(vector, ...) \
     (vector_reserve(vector, (vector).count + 1), (void)((vector).items[(vector).count] = __VA_ARGS__), \
      (void)(vector).count++)
-#define vector_free(vector) (free((vector).items), (vector).items = NULL, (void)((vector).count = (vector).capacity = 0))
+#define vector_free(vector) \
+    (free((vector).items), (vector).items = NULL, (void)((vector).count = (vector).capacity = 0))
 #define vector_copy(to, from) \
     do { \
         (to).count = 0; \
@@ -44,7 +45,7 @@ void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size
     } while (0)
 /* Visits by pointer. The vector must not grow meanwhile. */
 #define FOR_EACH(item, vector) \
-    for (__typeof__(&*(vector).items)(item) = (vector).items; \
+    for (__typeof__ (&*(vector).items)(item) = (vector).items; \
          (item) && (item) < (vector).items + (vector).count; (item)++)
 
 /* A zeroed arena is empty. Blocks are aligned for any type and are not zeroed. */

@@ -49,7 +49,8 @@ bool name_address_is_fixed(const char *text, name_id name) {
 static entry *add(const char *text, uint64_t hash) {
     size_t size = strlen(text);
     if (entries.count == MAX_NAMES)
-        fatal("more than %d different names, the last being \"%.80s\"; put what varies in a payload, key or group",
+        fatal("more than %d different names, the last being \"%.80s\"; put what varies in a payload, key or "
+              "group",
               MAX_NAMES, text);
     entry *added = arena_take(&storage, sizeof *added + size + 1);
     added->hash = hash;

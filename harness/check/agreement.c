@@ -24,11 +24,15 @@ typedef struct agreement {
 void ao_agree_at(ao_site site, ao_world *world, const char *property, const char *paths) {
     if (!require_setup(world, site, "ao_agree") || !require_name(world, site, property, "a property")) return;
     VECTOR(party) parties = {0};
-    while (paths && list_next(&paths, &world->scratch)) vector_push(parties, (party){.path = arena_text(&world->arena, world->scratch.bytes)});
-    if (parties.count < 2) world_mistake(world, site, "ao_agree needs two or more paths, as in \"server.score, client.score\"");
+    while (paths && list_next(&paths, &world->scratch))
+        vector_push(parties, (party){.path = arena_text(&world->arena, world->scratch.bytes)});
+    if (parties.count < 2)
+        world_mistake(world, site, "ao_agree needs two or more paths, as in \"server.score, client.score\"");
     agreement *added = arena_take(&world->arena, sizeof *added);
-    *added = (agreement){ao_intern(property), {ao_intern(site.file), site.line},
-                         arena_copy(&world->arena, parties.items, parties.count * sizeof(party)), parties.count,
+    *added = (agreement){ao_intern(property),
+                         {ao_intern(site.file), site.line},
+                         arena_copy(&world->arena, parties.items, parties.count * sizeof(party)),
+                         parties.count,
                          checks_counter(world, site, TALLY_AGREEMENT, property)};
     vector_push(world->checks->agreements, added);
     vector_free(parties);
@@ -39,9 +43,12 @@ static ao_node *node_of_path(ao_world *world, ao_site site, const char *path) {
     text *name = &world->scratch;
     text_cut(name, 0);
     text_add(name, path);
-    while (!world_node(world, name_of(name->bytes)) && strchr(name->bytes, '.')) text_cut(name, (size_t)(strrchr(name->bytes, '.') - name->bytes));
+    while (!world_node(world, name_of(name->bytes)) && strchr(name->bytes, '.'))
+        text_cut(name, (size_t)(strrchr(name->bytes, '.') - name->bytes));
     ao_node *node = require_node(world, site, name->bytes);
-    if (node && !node->config.fields) world_mistake(world, site, "%s has no fields callback, so \"%s\" can never be present", name->bytes, path);
+    if (node && !node->config.fields)
+        world_mistake(world, site, "%s has no fields callback, so \"%s\" can never be present", name->bytes,
+                      path);
     return node;
 }
 
@@ -65,9 +72,10 @@ static const field *record_party(ao_world *world, const party *party) {
 static void fail(ao_world *world, const agreement *agreement, const party *other) {
     const party *first = agreement->parties;
     mismatch mismatch = {.world = world};
-    mismatch_compare(&mismatch, DIFF_WHOLE, other->path, record_party(world, first), record_party(world, other));
-    world_fail(world, FAILURE_DISAGREE, agreement->property, agreement->site, "%s differs from %s at the end: %s", other->path,
-               first->path, text_string(&mismatch.first));
+    mismatch_compare(&mismatch, DIFF_WHOLE, other->path, record_party(world, first),
+                     record_party(world, other));
+    world_fail(world, FAILURE_DISAGREE, agreement->property, agreement->site,
+               "%s differs from %s at the end: %s", other->path, first->path, text_string(&mismatch.first));
     mismatch_free(&mismatch);
 }
 
@@ -75,8 +83,10 @@ void agreements_check(ao_world *world) {
     FOR_EACH(each, world->checks->agreements) {
         const field_probe *first = (*each)->parties->probe;
         *(*each)->compared += first->present;
-        for (const party *other = (*each)->parties + 1; other < (*each)->parties + (*each)->count && !world->run.stopped; other++)
-            if (other->probe->present != first->present || other->probe->hash != first->hash) fail(world, *each, other);
+        for (const party *other = (*each)->parties + 1;
+             other < (*each)->parties + (*each)->count && !world->run.stopped; other++)
+            if (other->probe->present != first->present || other->probe->hash != first->hash)
+                fail(world, *each, other);
     }
     FOR_EACH(each, world->checks->agreements)
         for (size_t at = 0; at < (*each)->count; at++) *(*each)->parties[at].probe = (field_probe){0};

@@ -13,7 +13,9 @@ static json_t *container_to_json(const field *container) {
     for (const field *member = container->first; member; member = member->next) {
         if (member->varies) continue;
         json_t *name = json_text(member->name), *value = field_to_json(member);
-        if (member->name ? json_object_set_new(json, json_string_value(name), value) : json_array_append_new(json, value)) fatal("out of memory");
+        if (member->name ? json_object_set_new(json, json_string_value(name), value)
+                         : json_array_append_new(json, value))
+            fatal("out of memory");
         json_decref(name);
     }
     return json;
@@ -34,8 +36,10 @@ json_t *field_to_json(const field *field) {
 static bool compare(mismatch *found, text *path, const field *actual, json_t *expected);
 
 static bool scalar_matches(const field *actual, const json_t *expected) {
-    if (actual->type == FIELD_INT && json_is_boolean(expected)) return actual->number == json_is_true(expected);
-    if (actual->type == FIELD_INT && json_is_real(expected)) return (double)actual->number == json_real_value(expected);
+    if (actual->type == FIELD_INT && json_is_boolean(expected))
+        return actual->number == json_is_true(expected);
+    if (actual->type == FIELD_INT && json_is_real(expected))
+        return (double)actual->number == json_real_value(expected);
     if (actual->type == FIELD_FLOAT && json_is_number(expected)) {
         text rounded = {0};
         text_add_rounded(&rounded, json_number_value(expected), (int)actual->number);
@@ -54,7 +58,8 @@ static bool members_match(const field *actual, json_t *expected) {
     bool matched = true;
     for (const field *member = actual->first; member && matched; member = member->next) {
         if (member->varies) continue;
-        size_t at = 0, candidates = actual->type == FIELD_SET ? json_array_size(left) : MIN(json_array_size(left), 1);
+        size_t at = 0,
+               candidates = actual->type == FIELD_SET ? json_array_size(left) : MIN(json_array_size(left), 1);
         while (at < candidates && !compare(NULL, NULL, member, json_array_get(left, at))) at++;
         matched = at < candidates && !json_array_remove(left, at);
     }
@@ -80,9 +85,11 @@ static bool keys_match(mismatch *found, text *path, const field *actual, json_t 
 
 static bool compare(mismatch *found, text *path, const field *actual, json_t *expected) {
     if (actual && actual->varies) return true;
-    if (actual && actual->type == FIELD_MAP && json_is_object(expected)) return keys_match(found, path, actual, expected);
+    if (actual && actual->type == FIELD_MAP && json_is_object(expected))
+        return keys_match(found, path, actual, expected);
     bool matched = !actual                      ? json_is_null(expected)
-                   : field_is_container(actual) ? actual->type != FIELD_MAP && json_is_array(expected) && members_match(actual, expected)
+                   : field_is_container(actual) ? actual->type != FIELD_MAP && json_is_array(expected) &&
+                                                      members_match(actual, expected)
                                                 : scalar_matches(actual, expected);
     if (matched || !found) return matched;
     text theirs = {0}, ours = {0};
@@ -107,10 +114,12 @@ void checkpoint_compare(ao_node *node, const command *checkpoint) {
         compare(&found, &path, now.root, expected);
         json_decref(expected);
     } else if (now.digest != checkpoint->digest) {
-        text_format(&found.first, "the digest of %s is %016" PRIx64 ", expected %016" PRIx64, path.bytes, now.digest, checkpoint->digest);
+        text_format(&found.first, "the digest of %s is %016" PRIx64 ", expected %016" PRIx64, path.bytes,
+                    now.digest, checkpoint->digest);
     }
     if (found.first.size)
-        world_fail(world, FAILURE_DIVERGED, CHECKPOINT_PROPERTY, checkpoint->site, "this is the first checkpoint that differs: %s", found.first.bytes);
+        world_fail(world, FAILURE_DIVERGED, CHECKPOINT_PROPERTY, checkpoint->site,
+                   "this is the first checkpoint that differs: %s", found.first.bytes);
     mismatch_free(&found);
     text_free(&path);
     arena_free(&tree);

@@ -17,8 +17,12 @@ enum { MAX_TRACED_FIELDS = 10000000 };
 static void record_change(void *node, const char *path, const char *before, const char *after) {
     ao_world *world = ((ao_node *)node)->world;
     world_record(world, (ao_site){0},
-                 (record){.kind = RECORD_STATE, .step = world->run.steps, .node = ((ao_node *)node)->name, .text = path,
-                          .before = before, .after = after});
+                 (record){.kind = RECORD_STATE,
+                          .step = world->run.steps,
+                          .node = ((ao_node *)node)->name,
+                          .text = path,
+                          .before = before,
+                          .after = after});
 }
 
 static void trace_state(ao_node *node) {
@@ -35,7 +39,9 @@ static void trace_state(ao_node *node) {
     checks->traced_fields += now.count;
     if (checks->traced_fields > MAX_TRACED_FIELDS)
         world_record(node->world, (ao_site){0},
-                     (record){.kind = RECORD_LOG, .node = node->name, .text = "the state is too large to show its changes from here on"});
+                     (record){.kind = RECORD_LOG,
+                              .node = node->name,
+                              .text = "the state is too large to show its changes from here on"});
 }
 
 static void stepped(ao_node *node) {
@@ -78,7 +84,9 @@ static void describe(ao_world *world, const event *event, text *out) {
         if (event->command->argument_count) text_add_printable(out, event->command->json, "");
     } else if (handler->config.describe) {
         arena tree = {0};
-        const field *root = fields_write(world, (field_request){.site = handler->site, .tree = &tree}, write_payload, event).root;
+        const field *root =
+            fields_write(world, (field_request){.site = handler->site, .tree = &tree}, write_payload, event)
+                .root;
         if (root->first) field_print(out, root);
         arena_free(&tree);
     }
@@ -126,7 +134,7 @@ void checks_finish_setup(ao_world *world) {
 void checks_begin_run(ao_world *world) {
     checks *checks = world->checks;
     checks->tokens.count = checks->traced_fields = checks->outcome = 0;
-    checks->compares_checkpoints = false;
+    checks->compares_checkpoints = checks->is_counted = false;
     arena_empty(&checks->trees);
     for (size_t at = 0; at < world->nodes.count; at++) {
         node_checks *own = &checks->nodes[at];
@@ -139,6 +147,7 @@ void checks_begin_run(ao_world *world) {
 
 uint64_t *checks_counter(ao_world *world, ao_site site, tally_kind kind, const char *name) {
     uint64_t *counter = tally_counter(world->checks->tally, kind, name);
-    if (!counter) world_mistake(world, site, "more than %d different tokens, outcomes and \"sometimes\"", MAX_TALLIES);
+    if (!counter)
+        world_mistake(world, site, "more than %d different tokens, outcomes and \"sometimes\"", MAX_TALLIES);
     return counter ? counter : tally_counter(NULL, kind, name);
 }

@@ -37,6 +37,7 @@ typedef struct checks {
     name_id outcome;
     size_t traced_fields;
     bool compares_checkpoints;
+    bool is_counted; /* its tokens and outcome go into the tally */
     arena trees;
 } checks;
 
@@ -48,6 +49,7 @@ void checks_attach(ao_world *world, tally *tally); /* before set-up */
 void checks_finish_setup(ao_world *world);
 void checks_begin_run(ao_world *world);
 /* A counter in the world's tally. It reports a mistake if that is full. */
-uint64_t *checks_counter(ao_world *world, ao_site site, tally_kind kind, const char *name) __attribute__((returns_nonnull));
+uint64_t *checks_counter(ao_world *world, ao_site site, tally_kind kind, const char *name)
+    __attribute__((returns_nonnull));
 
 #endif

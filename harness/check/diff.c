@@ -22,14 +22,18 @@ static bool is_in(const field *member, const field *set) {
 /* How many members of a long list to pass over because `other` starts with the same. */
 static size_t common_start(const field *list, const field *other) {
     size_t count = 0;
-    for (const field *a = list->first, *b = other->first; a && b && a->whole == b->whole; a = a->next, b = b->next) count++;
+    for (const field *a = list->first, *b = other->first; a && b && a->whole == b->whole;
+         a = a->next, b = b->next)
+        count++;
     return count;
 }
 
 /* Of a long list or set, shows the part that differs from `other`, if there is one of its type. */
 static void print_container(text *out, const field *container, const field *other) {
-    if (other && (other->type != container->type || MAX(container->size, other->size) <= SHOWN_MEMBERS)) other = NULL;
-    size_t skipped = other && container->type == FIELD_LIST ? common_start(container, other) : 0, shown = 0, place = 0;
+    if (other && (other->type != container->type || MAX(container->size, other->size) <= SHOWN_MEMBERS))
+        other = NULL;
+    size_t skipped = other && container->type == FIELD_LIST ? common_start(container, other) : 0, shown = 0,
+           place = 0;
     text_add(out, container->type == FIELD_LIST ? "[" : "{");
     if (skipped) text_format(out, "(%zu more)", skipped);
     for (const field *member = container->first; member && shown < SHOWN_MEMBERS; member = member->next) {
@@ -41,7 +45,8 @@ static void print_container(text *out, const field *container, const field *othe
         }
         field_print(out, member);
     }
-    if (skipped + shown < container->size) text_format(out, "%s(%zu more)", shown ? ", " : "", container->size - skipped - shown);
+    if (skipped + shown < container->size)
+        text_format(out, "%s(%zu more)", shown ? ", " : "", container->size - skipped - shown);
     text_add(out, container->type == FIELD_LIST ? "]" : "}");
 }
 
@@ -57,7 +62,8 @@ void field_print(text *out, const field *field) {
         break;
     default: print_container(out, field, NULL); return;
     }
-    if (field->size > SHOWN_BYTES) text_format(out, "... (%zu bytes, hash %04x)", field->size, (unsigned)(field->whole & 0xffff));
+    if (field->size > SHOWN_BYTES)
+        text_format(out, "... (%zu bytes, hash %04x)", field->size, (unsigned)(field->whole & 0xffff));
 }
 
 const field *field_at(const field *root, const char *path) {
@@ -88,7 +94,8 @@ static void report(differ *differ, const field *before, const field *after) {
 
 /* Maps, and lists of containers, are compared member by member. Anything else is one value. */
 static bool has_parts(const field *field) {
-    return field && field->first && (field->type == FIELD_MAP || (field->type == FIELD_LIST && field_is_container(field->first)));
+    return field && field->first &&
+           (field->type == FIELD_MAP || (field->type == FIELD_LIST && field_is_container(field->first)));
 }
 
 static void diff_member(differ *differ, const field *before, const field *after, size_t place) {
@@ -107,7 +114,8 @@ static void diff_member(differ *differ, const field *before, const field *after,
 static void diff_parts(differ *differ, field_type type, const field *before, const field *after) {
     const field *old = before ? before->first : NULL, *new = after ? after->first : NULL;
     if (type == FIELD_LIST) {
-        for (size_t place = 0; old || new; old = old ? old->next : NULL, new = new ? new->next : NULL) diff_member(differ, old, new, place++);
+        for (size_t place = 0; old || new; old = old ? old->next : NULL, new = new ? new->next : NULL)
+            diff_member(differ, old, new, place++);
         return;
     }
     for (; new; new = new->next) {
@@ -128,7 +136,9 @@ void fields_diff(differ *differ, const field *before, const field *after) {
     before = as_seen(differ, before);
     after = as_seen(differ, after);
     if (!before && !after) return;
-    if (before && after && (differ->mode == DIFF_STABLE ? before->stable == after->stable : before->whole == after->whole)) return;
+    if (before && after &&
+        (differ->mode == DIFF_STABLE ? before->stable == after->stable : before->whole == after->whole))
+        return;
     if (!has_parts(before) && !has_parts(after)) {
         report(differ, before, after);
     } else if (before && after && before->type == after->type) {

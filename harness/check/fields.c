@@ -1,4 +1,5 @@
-/* The one field writer. Values are hashed with XXH3; a map or a set sums its members, so order cannot matter. */
+/* The one field writer. Values are hashed with XXH3; a map or a set sums its members, so order cannot matter.
+ */
 #include "check/fields.h"
 
 #include "sim/ending.h"
@@ -45,13 +46,15 @@ static void begin_field(ao_fields *out, field *field, const char *name) {
 }
 
 static uint64_t combine(const field *parent, uint64_t so_far, const field *child, uint64_t value) {
-    return parent->type == FIELD_LIST ? hash_pair(so_far, value) : so_far + hash_pair(child->name_hash, value);
+    return parent->type == FIELD_LIST ? hash_pair(so_far, value)
+                                      : so_far + hash_pair(child->name_hash, value);
 }
 
 static void add_to_parent(ao_fields *out, const field *child) {
     level *parent = &out->levels[out->depth];
     parent->field.whole = combine(&parent->field, parent->field.whole, child, child->whole);
-    if (!child->varies) parent->field.stable = combine(&parent->field, parent->field.stable, child, child->stable);
+    if (!child->varies)
+        parent->field.stable = combine(&parent->field, parent->field.stable, child, child->stable);
     parent->field.size++;
     out->count++;
     if (!out->request.tree) return;
@@ -70,7 +73,8 @@ static void add_value(ao_fields *out, const char *name, field *field, const void
         field->size = size;
     }
     const level *parent = &out->levels[out->depth];
-    if (parent->addressable && field->name) probe(out, field_path(field_path(parent->path, "."), field->name), field->whole);
+    if (parent->addressable && field->name)
+        probe(out, field_path(field_path(parent->path, "."), field->name), field->whole);
     add_to_parent(out, field);
 }
 
@@ -79,11 +83,13 @@ void ao_field_int(ao_fields *out, const char *name, int64_t value) {
 }
 
 void ao_field_text(ao_fields *out, const char *name, const char *text) {
-    add_value(out, name, &(field){.type = text ? FIELD_TEXT : FIELD_NULL}, text ? text : "", text ? strlen(text) : 0);
+    add_value(out, name, &(field){.type = text ? FIELD_TEXT : FIELD_NULL}, text ? text : "",
+              text ? strlen(text) : 0);
 }
 
 void ao_field_bytes(ao_fields *out, const char *name, const void *bytes, size_t size) {
-    add_value(out, name, &(field){.type = bytes || !size ? FIELD_BYTES : FIELD_NULL}, bytes ? bytes : "", bytes ? size : 0);
+    add_value(out, name, &(field){.type = bytes || !size ? FIELD_BYTES : FIELD_NULL}, bytes ? bytes : "",
+              bytes ? size : 0);
 }
 
 void text_add_rounded(text *out, double value, int decimals) {
@@ -95,7 +101,8 @@ void text_add_rounded(text *out, double value, int decimals) {
 
 void ao_field_float(ao_fields *out, const char *name, double value, int decimals) {
     if (decimals < 0 || decimals > 17) {
-        world_mistake(out->world, out->request.site, "the float \"%s\" must have 0 to 17 decimals", name ? name : "");
+        world_mistake(out->world, out->request.site, "the float \"%s\" must have 0 to 17 decimals",
+                      name ? name : "");
         return;
     }
     text *digits = &out->world->scratch;
@@ -110,7 +117,8 @@ void ao_field_varies(ao_fields *out) {
 
 void ao_field_open(ao_fields *out, const char *name, ao_shape shape) {
     if (out->depth + 1 == MAX_FIELD_DEPTH || shape > AO_SET) {
-        world_mistake(out->world, out->request.site, "fields must be maps, lists or sets, nested less than %d deep", MAX_FIELD_DEPTH);
+        world_mistake(out->world, out->request.site,
+                      "fields must be maps, lists or sets, nested less than %d deep", MAX_FIELD_DEPTH);
         out->too_deep++;
         return;
     }
@@ -150,7 +158,8 @@ static void sort_children(ao_fields *out, field *container) {
     qsort(container->sorted, container->size, sizeof(field *), by_sort_key);
     for (size_t at = 1; at < container->size && out->request.strict && container->type == FIELD_MAP; at++)
         if (container->sorted[at - 1]->name_hash == container->sorted[at]->name_hash)
-            world_mistake(out->world, out->request.site, "the field \"%s\" is written twice in one map; use a list or a set",
+            world_mistake(out->world, out->request.site,
+                          "the field \"%s\" is written twice in one map; use a list or a set",
                           container->sorted[at]->name);
 }
 
@@ -174,8 +183,8 @@ void ao_field_close(ao_fields *out) {
     }
 }
 
-field_result fields_write(ao_world *world, field_request request, void (*write)(const void *subject, ao_fields *out),
-                          const void *subject) {
+field_result fields_write(ao_world *world, field_request request,
+                          void (*write)(const void *subject, ao_fields *out), const void *subject) {
     ao_fields out; /* the deeper levels are set when they are opened */
     out.world = world;
     out.request = request;

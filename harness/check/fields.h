@@ -8,7 +8,14 @@ enum { MAX_FIELD_DEPTH = 64 };
 
 /* Digests depend on these numbers. */
 typedef enum field_type {
-    FIELD_MAP = AO_MAP, FIELD_LIST = AO_LIST, FIELD_SET = AO_SET, FIELD_NULL, FIELD_INT, FIELD_FLOAT, FIELD_TEXT, FIELD_BYTES
+    FIELD_MAP = AO_MAP,
+    FIELD_LIST = AO_LIST,
+    FIELD_SET = AO_SET,
+    FIELD_NULL,
+    FIELD_INT,
+    FIELD_FLOAT,
+    FIELD_TEXT,
+    FIELD_BYTES
 } field_type;
 
 typedef struct field {
@@ -48,8 +55,8 @@ typedef struct field_result {
     size_t count;
 } field_result;
 
-field_result fields_write(ao_world *world, field_request request, void (*write)(const void *subject, ao_fields *out),
-                          const void *subject);
+field_result fields_write(ao_world *world, field_request request,
+                          void (*write)(const void *subject, ao_fields *out), const void *subject);
 /* Enters the node's memory and calls its fields callback. */
 field_result fields_of_node(ao_node *node, field_request request);
 

@@ -13,7 +13,8 @@ typedef struct mismatch {
 } mismatch;
 
 void mismatch_add(mismatch *mismatch, const char *path, const char *expected, const char *actual);
-void mismatch_compare(mismatch *mismatch, diff_mode mode, const char *path, const field *expected, const field *actual);
+void mismatch_compare(mismatch *mismatch, diff_mode mode, const char *path, const field *expected,
+                      const field *actual);
 void mismatch_free(mismatch *mismatch);
 
 #endif

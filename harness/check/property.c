@@ -10,7 +10,8 @@
 
 void ao_check_at(ao_site site, ao_world *world, ao_check_config config) {
     if (!require_setup(world, site, "ao_check")) return;
-    if (!config.after_step && !config.at_end && !config.goal) world_mistake(world, site, "ao_check needs .after_step, .at_end or .goal");
+    if (!config.after_step && !config.at_end && !config.goal)
+        world_mistake(world, site, "ao_check needs .after_step, .at_end or .goal");
     config.name = ao_intern(config.name ? config.name : "goal");
     config.nodes = arena_text(&world->arena, config.nodes);
     vector_push(world->checks->all, (check){config, {ao_intern(site.file), site.line}});
@@ -21,12 +22,14 @@ void properties_check_at_end(ao_world *world) {
         const event *waiting = (*node)->first_command;
         if (waiting)
             world_fail(world, FAILURE_STUCK, waiting->route->type_text, waiting->route->handler->site,
-                       "%s never became ready for the command %s #%u", (*node)->config.name, waiting->route->type_text, waiting->occurrence);
+                       "%s never became ready for the command %s #%u", (*node)->config.name,
+                       waiting->route->type_text, waiting->occurrence);
     }
     FOR_EACH(check, world->checks->all) {
         world->user = check->config.user;
         if (!world->run.stopped && check->config.goal && !check->config.goal(world))
-            world_fail(world, FAILURE_STUCK, check->config.name, check->site, "the goal \"%s\" is not reached at the end", check->config.name);
+            world_fail(world, FAILURE_STUCK, check->config.name, check->site,
+                       "the goal \"%s\" is not reached at the end", check->config.name);
     }
     FOR_EACH(check, world->checks->all) {
         world->user = check->config.user;
@@ -62,12 +65,15 @@ static uint64_t property_key(key_space space, const char *property, uint32_t nod
 void ao_monotone_at(ao_site site, ao_node *node, const char *property, ao_monotone_value value) {
     if (!require_run(node, site, "ao_monotone") || !world_counts(node->world)) return;
     node_checks *own = checks_of(node);
-    monotone *known = run_entry(node->world, property_key(KEY_MONOTONE, property, node->index, value.key), sizeof *known);
+    monotone *known =
+        run_entry(node->world, property_key(KEY_MONOTONE, property, node->index, value.key), sizeof *known);
     if (known->crashes != own->crashes) known->now = known->committed;
     known->crashes = own->crashes;
-    if (known->now.present && (value.falling ? value.value > known->now.value : value.value < known->now.value))
-        world_fail(node->world, FAILURE_INVARIANT, property, site, "it %s from %" PRId64 " to %" PRId64 " at %s",
-                   value.falling ? "rose" : "fell", known->now.value, value.value, node->config.name);
+    if (known->now.present &&
+        (value.falling ? value.value > known->now.value : value.value < known->now.value))
+        world_fail(node->world, FAILURE_INVARIANT, property, site,
+                   "it %s from %" PRId64 " to %" PRId64 " at %s", value.falling ? "rose" : "fell",
+                   known->now.value, value.value, node->config.name);
     known->now = (noted){true, value.value};
     if (!value.stored || known->is_uncommitted) return;
     known->is_uncommitted = true;
@@ -90,9 +96,12 @@ void ao_report_at(ao_site site, ao_node *node, const char *property, ao_report_v
     if (!require_run(node, site, "ao_report") || !world_counts(node->world)) return;
     ao_world *world = node->world;
     report *first = run_entry(world, property_key(KEY_REPORT, property, 0, value.key), sizeof *first);
-    if (!first->node) *first = (report){node, {value.key, value.value, arena_text(&world->run_arena, value.text)}};
+    if (!first->node)
+        *first = (report){node, {value.key, value.value, arena_text(&world->run_arena, value.text)}};
     const char *known = first->value.text;
-    if (first->value.value == value.value && (known && value.text ? !strcmp(known, value.text) : known == value.text)) return;
+    if (first->value.value == value.value &&
+        (known && value.text ? !strcmp(known, value.text) : known == value.text))
+        return;
     text message = {0};
     text_format(&message, "for key %" PRIu64 ", ", value.key);
     print_report(&message, first->node, &first->value);
@@ -103,7 +112,8 @@ void ao_report_at(ao_site site, ao_node *node, const char *property, ao_report_v
 }
 
 void ao_sometimes_at(ao_site site, ao_world *world, const char *name) {
-    name_id declared = require_setup(world, site, "ao_sometimes") ? require_name(world, site, name, "a \"sometimes\"") : 0;
+    name_id declared =
+        require_setup(world, site, "ao_sometimes") ? require_name(world, site, name, "a \"sometimes\"") : 0;
     if (!declared) return;
     uint64_t *counter = checks_counter(world, site, TALLY_SOMETIMES, name);
     *table_place(&world->table, table_key(KEY_SOMETIMES, declared)) = counter;
@@ -117,8 +127,8 @@ void ao_reached_at(ao_site site, const char *sometimes) {
     if (!counter) {
         nearest nearest = {.wrong = name_text(name)};
         FOR_EACH(declared, world->checks->sometimes) nearest_offer(&nearest, name_text(*declared));
-        world_mistake(world, site, "\"%s\" is not declared with ao_sometimes() in the scenario \"%s\"%s", nearest.wrong,
-                      world->scenario->name, nearest.best ? nearest_hint(&nearest) : "");
+        world_mistake(world, site, "\"%s\" is not declared with ao_sometimes() in the scenario \"%s\"%s",
+                      nearest.wrong, world->scenario->name, nearest.best ? nearest_hint(&nearest) : "");
     } else if (world_counts(world)) {
         ++*counter;
         world_cover(world, name_hash(name));
@@ -127,5 +137,6 @@ void ao_reached_at(ao_site site, const char *sometimes) {
 
 void ao_outcome(const char *outcome) {
     ao_world *world = world_required("ao_outcome");
-    if (world_counts(world)) world->checks->outcome = require_name(world, (ao_site){0}, outcome, "an outcome");
+    if (world_counts(world))
+        world->checks->outcome = require_name(world, (ao_site){0}, outcome, "an outcome");
 }

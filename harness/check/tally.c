@@ -16,3 +16,19 @@ uint64_t *tally_counter(tally *tally, tally_kind kind, const char *name) {
     tally->count++;
     return &entry->count;
 }
+
+void tally_add(tally *total, const tally *more) {
+    for (size_t at = 0; at < MIN(more->count, MAX_TALLIES); at++) {
+        uint64_t *counter = tally_counter(total, more->entries[at].kind, more->entries[at].name);
+        if (counter) *counter += more->entries[at].count;
+    }
+}
+
+void progress_add(progress *total, const progress *more) {
+    total->runs += more->runs;
+    total->deliveries += more->deliveries;
+    total->cut_off += more->cut_off;
+    for (int kind = 0; kind < FAULT_KINDS; kind++) total->faults_fired[kind] += more->faults_fired[kind];
+    total->allowed |= more->allowed;
+    total->has_fields |= more->has_fields;
+}

@@ -2,11 +2,17 @@
 #ifndef CHECK_TALLY_H
 #define CHECK_TALLY_H
 
-#include "base/names.h"
+#include "schedule/fault.h"
 
 enum { MAX_TALLIES = 4096 };
 
-typedef enum tally_kind { TALLY_SOMETIMES, TALLY_TOKEN, TALLY_AGREEMENT, TALLY_OUTCOME, TALLY_SCENARIO } tally_kind;
+typedef enum tally_kind {
+    TALLY_SOMETIMES,
+    TALLY_TOKEN,
+    TALLY_AGREEMENT,
+    TALLY_OUTCOME,
+    TALLY_SCENARIO
+} tally_kind;
 
 typedef struct tally_entry {
     tally_kind kind;
@@ -18,6 +24,17 @@ typedef struct tally {
     size_t count;
     tally_entry entries[MAX_TALLIES];
 } tally;
+
+/* What a search has done so far. */
+typedef struct progress {
+    uint64_t runs, deliveries, cut_off;
+    uint64_t faults_fired[FAULT_KINDS];
+    unsigned allowed; /* by any world so far */
+    bool has_fields;  /* likewise */
+} progress;
+
+void progress_add(progress *total, const progress *more);
+void tally_add(tally *total, const tally *more);
 
 /* The counter for the name, new if need be. If `tally` is NULL, one that nobody reads. NULL if it is full. */
 uint64_t *tally_counter(tally *tally, tally_kind kind, const char *name);

@@ -40,13 +40,20 @@ static uint64_t kind_key(const char *kind) {
 }
 
 void ao_token_kind_at(ao_site site, ao_world *world, ao_token_config config) {
-    if (!require_setup(world, site, "ao_token_kind") || !require_name(world, site, config.kind, "a token kind")) return;
-    if (table_get(&world->table, kind_key(config.kind))) world_mistake(world, site, "the token kind \"%s\" is declared twice", config.kind);
-    if (config.where > AO_MEMORY) world_mistake(world, site, "`where` must be AO_EXTERNAL, AO_STORE or AO_MEMORY");
+    if (!require_setup(world, site, "ao_token_kind") ||
+        !require_name(world, site, config.kind, "a token kind"))
+        return;
+    if (table_get(&world->table, kind_key(config.kind)))
+        world_mistake(world, site, "the token kind \"%s\" is declared twice", config.kind);
+    if (config.where > AO_MEMORY)
+        world_mistake(world, site, "`where` must be AO_EXTERNAL, AO_STORE or AO_MEMORY");
     token_kind *kind = arena_zeroed(&world->arena, sizeof *kind);
     config.kind = ao_intern(config.kind);
     config.replicas = arena_text(&world->arena, config.replicas);
-    *kind = (token_kind){config, {ao_intern(site.file), site.line}, NULL, checks_counter(world, site, TALLY_TOKEN, config.kind)};
+    *kind = (token_kind){config,
+                         {ao_intern(site.file), site.line},
+                         NULL,
+                         checks_counter(world, site, TALLY_TOKEN, config.kind)};
     *table_place(&world->table, kind_key(config.kind)) = kind;
     vector_push(world->checks->token_kinds, kind);
 }
@@ -56,7 +63,8 @@ void tokens_finish_setup(ao_world *world) {
         token_kind *kind = *each;
         if (!kind->config.replicas || !require_nodes(world, kind->site, kind->config.replicas)) continue;
         kind->is_replica = arena_zeroed(&world->arena, world->nodes.count);
-        FOR_EACH(node, world->nodes) kind->is_replica[(*node)->index] = list_has(kind->config.replicas, (*node)->config.name, true);
+        FOR_EACH(node, world->nodes)
+            kind->is_replica[(*node)->index] = list_has(kind->config.replicas, (*node)->config.name, true);
     }
 }
 
@@ -95,7 +103,8 @@ static void fail(failure_kind kind, const token_act *act, const token_act *other
 /* The act that applies the token in the node's scope, if one counts now. */
 static const token_act **application(token *token, const ao_node *node) {
     if (!token->kind->is_replica) return &token->last[AO_APPLY];
-    return run_entry(node->world, table_key(KEY_REPLICA, token->key + node->index), sizeof(const token_act *));
+    return run_entry(node->world, table_key(KEY_REPLICA, token->key + node->index),
+                     sizeof(const token_act *));
 }
 
 static bool same_terms(const ao_token *a, const ao_token *b) {
@@ -105,11 +114,13 @@ static bool same_terms(const ao_token *a, const ao_token *b) {
 static void count_application(const token_act *act) {
     token *token = act->token;
     const token_act **earlier = application(token, act->node);
-    ++*token->kind->applied;
+    *token->kind->applied += act->node->world->checks->is_counted;
     if (*earlier) fail(FAILURE_TOKEN_TWICE, act, *earlier, " was applied %2, and again %1");
     if (!token->announced) fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was applied %1, but never issued");
-    if (!same_terms(&token->terms, &act->terms)) fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was issued with %t, but applied with %T");
-    if (token->counts[AO_CANCEL]) fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_CANCEL], " was cancelled %2, and applied %1");
+    if (!same_terms(&token->terms, &act->terms))
+        fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was issued with %t, but applied with %T");
+    if (token->counts[AO_CANCEL])
+        fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_CANCEL], " was cancelled %2, and applied %1");
     *earlier = act;
 }
 
@@ -143,19 +154,23 @@ static const token_kind *require_kind(ao_node *node, ao_site site, ao_token_verb
     if (!kind) {
         nearest nearest = {.wrong = name ? name : ""};
         FOR_EACH(declared, world->checks->token_kinds) nearest_offer(&nearest, (*declared)->config.kind);
-        world_mistake(world, site, "the token kind \"%s\" is not declared with ao_token_kind()%s", nearest.wrong,
-                      nearest.best ? nearest_hint(&nearest) : "");
+        world_mistake(world, site, "the token kind \"%s\" is not declared with ao_token_kind()%s",
+                      nearest.wrong, nearest.best ? nearest_hint(&nearest) : "");
     } else if (verb == AO_APPLY && kind->is_replica && !kind->is_replica[node->index]) {
-        world_mistake(world, site, "%s applies \"%s\", but is not among its replicas (%s)", node->config.name, name, kind->config.replicas);
+        world_mistake(world, site, "%s applies \"%s\", but is not among its replicas (%s)", node->config.name,
+                      name, kind->config.replicas);
     } else if (verb > AO_CANCEL) {
         world_mistake(world, site, "the verb must be AO_ISSUE, AO_APPLY or AO_CANCEL");
     }
     return world_counts(world) ? kind : NULL;
 }
 
-static token_act *make_act(ao_node *node, ao_site site, ao_token_verb verb, const token_kind *kind, ao_token terms) {
+static token_act *make_act(ao_node *node, ao_site site, ao_token_verb verb, const token_kind *kind,
+                           ao_token terms) {
     ao_world *world = node->world;
-    uint64_t key = table_key(KEY_TOKEN, hash_pair(terms.text ? hash_text(terms.text, (uintptr_t)kind) : (uintptr_t)kind, terms.id));
+    uint64_t key =
+        table_key(KEY_TOKEN,
+                  hash_pair(terms.text ? hash_text(terms.text, (uintptr_t)kind) : (uintptr_t)kind, terms.id));
     token *token = run_entry(world, key, sizeof *token);
     terms.text = token->kind ? token->terms.text : arena_text(&world->run_arena, terms.text);
     terms.payee = arena_text(&world->run_arena, terms.payee);
@@ -178,13 +193,16 @@ static void record_act(const token_act *act) {
     print_token(&line, act->token);
     if (act->verb == AO_APPLY && *application(act->token, act->node)) text_add(&line, " again");
     /* An outline needs it only as a numbered effect. */
-    record_kind kind = external && !world_traces(act->node->world, RECORD_TOKEN) ? RECORD_EFFECT : RECORD_TOKEN;
-    world_record_text(act->node->world, act->site, (record){.kind = kind, .number = external}, "%s", line.bytes);
+    record_kind kind =
+        external && !world_traces(act->node->world, RECORD_TOKEN) ? RECORD_EFFECT : RECORD_TOKEN;
+    world_record_text(act->node->world, act->site, (record){.kind = kind, .number = external}, "%s",
+                      line.bytes);
     text_free(&line);
 }
 
 void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *name, ao_token terms) {
-    const token_kind *kind = require_handler_of(node, site, "a token call") ? require_kind(node, site, verb, name) : NULL;
+    const token_kind *kind =
+        require_handler_of(node, site, "a token call") ? require_kind(node, site, verb, name) : NULL;
     if (!kind) return;
     token_act *act = make_act(node, site, verb, kind, terms);
     node_checks *own = checks_of(node);
@@ -215,11 +233,13 @@ static void check_applied(ao_world *world, token *token, ao_node *replica) {
     const token_act *uncommitted = uncommitted_application(world, token);
     token_act missing = {.node = replica, .at_us = world->run.now_us};
     if (uncommitted)
-        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], uncommitted, " was issued %1 and applied %2, but that was never committed");
+        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], uncommitted,
+             " was issued %1 and applied %2, but that was never committed");
     else if (replica)
         fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], &missing, " was issued %1, but is not applied %2");
     else
-        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], NULL, " was issued %1, and is neither applied nor cancelled at the end");
+        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], NULL,
+             " was issued %1, and is neither applied nor cancelled at the end");
 }
 
 void tokens_check_at_end(ao_world *world) {
@@ -228,7 +248,8 @@ void tokens_check_at_end(ao_world *world) {
         const token_kind *kind = token->kind;
         if (world->run.stopped) return;
         if (kind->config.where == AO_STORE && token->counts[AO_APPLY] && !token->counts[AO_ISSUE])
-            fail(FAILURE_TOKEN_MISMATCH, token->last[AO_APPLY], NULL, " was applied %1, but its issuing was never committed");
+            fail(FAILURE_TOKEN_MISMATCH, token->last[AO_APPLY], NULL,
+                 " was applied %1, but its issuing was never committed");
         if (!token->counts[AO_ISSUE] || token->counts[AO_CANCEL] || kind->config.at_most_once) continue;
         if (!kind->is_replica) check_applied(world, token, NULL);
         for (size_t at = 0; kind->is_replica && at < world->nodes.count; at++)

@@ -23,7 +23,8 @@ void stage_free(stage *stage) {
 
 static uint64_t hash_settings(const context *context) {
     uint64_t hash = 0;
-    FOR_EACH(setting, context->settings) hash = hash_pair(hash, hash_text(setting->value, name_hash(setting->key)));
+    FOR_EACH(setting, context->settings)
+        hash = hash_pair(hash, hash_text(setting->value, name_hash(setting->key)));
     return hash;
 }
 
@@ -72,6 +73,7 @@ static void begin(trial *trial, watch watch) {
 
 void trial_begin(trial *trial) {
     begin(trial, trial->stage->watch);
+    trial->world->checks->is_counted = !trial->stage->is_repeating;
 }
 
 /* With `trees`, also keeps each node's fields in the trial's arena. */
@@ -80,7 +82,8 @@ static uint64_t digest_world(trial *trial, const field **trees) {
     uint64_t sum = 0;
     FOR_EACH(node, world->nodes) {
         if (!(*node)->config.fields) continue;
-        field_request request = {.tree = trees ? &trial->arena : NULL, .strict = true,
+        field_request request = {.tree = trees ? &trial->arena : NULL,
+                                 .strict = true,
                                  .probes = checks_of(*node)->probed ? &world->checks->probes : NULL};
         field_result result = fields_of_node(*node, request);
         sum += hash_pair(name_hash((*node)->name), result.digest);
@@ -97,10 +100,12 @@ static void fail_diverged(trial *trial) {
     FOR_EACH(node, world->nodes) {
         if (!(*node)->config.fields) continue;
         const field *actual = fields_of_node(*node, (field_request){.tree = &world->checks->trees}).root;
-        mismatch_compare(&found, DIFF_STABLE, (*node)->config.name, trial->reference.fields[(*node)->index], actual);
+        mismatch_compare(&found, DIFF_STABLE, (*node)->config.name, trial->reference.fields[(*node)->index],
+                         actual);
         if (found.count && !first) first = *node;
     }
-    char *property = first ? found.first_path.bytes + MIN(strlen(first->config.name) + 1, found.first_path.size) : NULL;
+    char *property =
+        first ? found.first_path.bytes + MIN(strlen(first->config.name) + 1, found.first_path.size) : NULL;
     if (property) property[strcspn(property, ".[")] = 0;
     world_fail(world, FAILURE_DIVERGED, property, first ? first->site : (ao_site){0},
                "the end differs from that of the run with no faults: %s", text_string(&found.first));
@@ -123,7 +128,7 @@ static void finish(trial *trial, const field **trees) {
     if (!world->checks->outcome) return;
     const char *outcome = name_text(world->checks->outcome);
     memcpy(verdict->outcome, outcome, strlen(outcome) + 1);
-    ++*checks_counter(world, (ao_site){0}, TALLY_OUTCOME, outcome);
+    *checks_counter(world, (ao_site){0}, TALLY_OUTCOME, outcome) += world->checks->is_counted;
 }
 
 static void run_without_faults(trial *trial, watch watch) {
@@ -137,12 +142,12 @@ static void run_without_faults(trial *trial, watch watch) {
     reference->passed = world->verdict->status == VERDICT_PASS;
     reference->digest = world->verdict->digest;
     reference->outcome = world->checks->outcome;
-    reference->horizon_us = world->run.horizon_us;
     for (int kind = 0; kind < POINT_KINDS; kind++) reference->points[kind] = world->run.points[kind].count;
 }
 
 void trial_run_reference(trial *trial) {
-    run_without_faults(trial, (watch){.pulse = trial->stage->watch.pulse, .fingerprint = trial->stage->watch.fingerprint});
+    run_without_faults(
+        trial, (watch){.pulse = trial->stage->watch.pulse, .fingerprint = trial->stage->watch.fingerprint});
 }
 
 void trial_skip_reference(trial *trial) {
@@ -154,9 +159,11 @@ void trial_finish(trial *trial) {
     const reference *reference = &trial->reference;
     finish(trial, NULL);
     if (!world->run.stopped && !reference->passed) {
-        if (world->watch.journal) *world->watch.journal = (journal){.capacity = world->watch.journal->capacity};
+        if (world->watch.journal)
+            *world->watch.journal = (journal){.capacity = world->watch.journal->capacity};
         run_without_faults(trial, world->watch);
-    } else if (!world->run.stopped && world->checks->outcome == reference->outcome && world->verdict->digest != reference->digest) {
+    } else if (!world->run.stopped && world->checks->outcome == reference->outcome &&
+               world->verdict->digest != reference->digest) {
         fail_diverged(trial);
     }
     if (world->watch.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);

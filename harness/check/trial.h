@@ -9,8 +9,9 @@
 typedef struct stage {
     const ao_model *model;
     verdict *verdict;
-    tally *tally; /* may be NULL */
-    watch watch;  /* for the next run */
+    tally *tally;      /* may be NULL */
+    watch watch;       /* for the next run */
+    bool is_repeating; /* the next run has been counted already */
     VECTOR(ao_world *) worlds;
     uint64_t settings_hash;
 } stage;
@@ -21,7 +22,6 @@ typedef struct reference {
     name_id outcome;
     const field **fields; /* by node index */
     uint32_t points[POINT_KINDS];
-    int64_t horizon_us;
 } reference;
 
 /* A zeroed trial is empty. It lasts until its stage is given other options. */
@@ -30,6 +30,7 @@ typedef struct trial {
     ao_world *world;
     context context;
     reference reference;
+    uint64_t *runs; /* the counter of its scenario, for a search */
     arena arena;
 } trial;
 
@@ -37,7 +38,8 @@ typedef struct trial {
 ao_world *stage_world(stage *stage, context *context);
 void stage_free(stage *stage);
 
-/* Completes `trial->context`, which the caller has filled. False comes with an error in the stage's verdict. */
+/* Completes `trial->context`, which the caller has filled. False comes with an error in the stage's verdict.
+ */
 bool trial_prepare(trial *trial, stage *stage);
 /* Runs it with no faults and no trace, and remembers the result. Every prepared trial needs this once. */
 void trial_run_reference(trial *trial);

@@ -79,7 +79,8 @@ typedef struct ao_model {
     const ao_scenario *scenarios; /* ends with {0}; NULL means one scenario, "default" */
     const ao_option *options;     /* ends with {0} */
     void *user;
-    const char *file; /* for a language host: what follows the subcommand in the commands that reports print */
+    const char
+        *file; /* for a language host: what follows the subcommand in the commands that reports print */
 } ao_model;
 
 /* The program's model. Define it with AO_MODEL("name", .setup = ...), or by hand to build it at run time. */

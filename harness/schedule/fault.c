@@ -7,7 +7,8 @@ const char *const fault_kind_names[FAULT_KINDS] = {"hold",  "lag",   "drop",  "d
                                                    "maybe", "crash", "pause", "cut"};
 
 uint64_t event_route_hash(const event_id *event) {
-    return hash_pair(hash_pair(name_hash(event->from) + event->kind, name_hash(event->node)), name_hash(event->type));
+    return hash_pair(hash_pair(name_hash(event->from) + event->kind, name_hash(event->node)),
+                     name_hash(event->type));
 }
 
 uint64_t event_hash(const event_id *event) {
@@ -15,8 +16,14 @@ uint64_t event_hash(const event_id *event) {
 }
 
 uint64_t fault_hash(const fault *fault) {
-    uint64_t parts[] = {fault->kind,           event_hash(&fault->event),  event_hash(&fault->until), fault->effects,
-                        (uint64_t)fault->at_us, (uint64_t)fault->length_us, name_hash(fault->peers),   fault->one_way};
+    uint64_t parts[] = {fault->kind,
+                        event_hash(&fault->event),
+                        event_hash(&fault->until),
+                        fault->effects,
+                        (uint64_t)fault->at_us,
+                        (uint64_t)fault->length_us,
+                        name_hash(fault->peers),
+                        fault->one_way};
     return hash_bytes(parts, sizeof parts, 0);
 }
 

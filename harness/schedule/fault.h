@@ -9,7 +9,14 @@
 /* About 31 years: no sum of times and durations comes near overflow, or near AO_AFTER_HEAL. */
 #define MAX_TIME_US INT64_C(1000000000000000)
 
-typedef enum event_kind { EVENT_NONE, EVENT_MESSAGE, EVENT_COMMAND, EVENT_TIMER, EVENT_START, EVENT_MAYBE } event_kind;
+typedef enum event_kind {
+    EVENT_NONE,
+    EVENT_MESSAGE,
+    EVENT_COMMAND,
+    EVENT_TIMER,
+    EVENT_START,
+    EVENT_MAYBE
+} event_kind;
 
 /* The nth event of a type at a node, never a place in a queue. Copy 1 is the original. */
 typedef struct event_id {

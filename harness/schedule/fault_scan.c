@@ -7,7 +7,8 @@ static bool scan_occurrence(scanner *scanner, event_id *event) {
     uint64_t occurrence = 0, copy = 1;
     if (!skip_symbol(scanner, "#")) return scan_expected(scanner, "an occurrence such as #1");
     if (!scan_number(scanner, "an occurrence", 1, INT32_MAX, &occurrence)) return false;
-    if (*scanner->at == '.' && skip_symbol(scanner, ".") && !scan_number(scanner, "a copy", 1, INT32_MAX, &copy))
+    if (*scanner->at == '.' && skip_symbol(scanner, ".") &&
+        !scan_number(scanner, "a copy", 1, INT32_MAX, &copy))
         return false;
     event->occurrence = (uint32_t)occurrence;
     event->copy = (uint32_t)copy;
@@ -32,7 +33,8 @@ static bool scan_own_event(scanner *scanner, event_id *event) {
     static const event_kind kinds[] = {EVENT_TIMER, EVENT_COMMAND, EVENT_START};
     int choice;
     if (!scan_choice(scanner, (const char *[]){"timer", "command", "start", NULL}, &choice))
-        return scan_expected(scanner, "a message such as A->B Type #1, or \"timer\", \"command\" or \"start\"");
+        return scan_expected(scanner,
+                             "a message such as A->B Type #1, or \"timer\", \"command\" or \"start\"");
     event->kind = kinds[choice];
     return (event->kind == EVENT_START || scan_name(scanner, "a name", &event->type)) &&
            scan_occurrence(scanner, event);
@@ -50,7 +52,8 @@ static bool scan_crash_in_handler(scanner *scanner, fault *fault) {
     if (fault->event.node != node)
         return problem_set(scanner->problem, "%s cannot crash in a message that %s handles", name_text(node),
                            name_text(fault->event.node));
-    if (!scan_keyword(scanner, "after") || !scan_number(scanner, "a number of effects", 0, INT32_MAX, &effects))
+    if (!scan_keyword(scanner, "after") ||
+        !scan_number(scanner, "a number of effects", 0, INT32_MAX, &effects))
         return false;
     fault->effects = (uint32_t)effects;
     return skip_keyword(scanner, "effect") || scan_keyword(scanner, "effects");
@@ -76,7 +79,8 @@ static bool scan_outage(scanner *scanner, fault *fault) {
     int in_handler;
     if (!scan_name(scanner, "a node", &fault->event.node)) return false;
     if (fault->kind == FAULT_CUT && !scan_peers(scanner, fault)) return false;
-    if (!scan_choice(scanner, (const char *[]){"at", fault->kind == FAULT_CRASH ? "in" : NULL, NULL}, &in_handler))
+    if (!scan_choice(scanner, (const char *[]){"at", fault->kind == FAULT_CRASH ? "in" : NULL, NULL},
+                     &in_handler))
         return false;
     return (in_handler ? scan_crash_in_handler(scanner, fault) : scan_duration(scanner, &fault->at_us)) &&
            scan_keyword(scanner, "for") && scan_duration(scanner, &fault->length_us);
@@ -108,7 +112,8 @@ bool scan_fault(scanner *scanner, fault *fault) {
     case FAULT_MAYBE:
         fault->event.kind = EVENT_MAYBE;
         return scan_name(scanner, "a node", &fault->event.node) &&
-               scan_name(scanner, "a fault point", &fault->event.type) && scan_occurrence(scanner, &fault->event);
+               scan_name(scanner, "a fault point", &fault->event.type) &&
+               scan_occurrence(scanner, &fault->event);
     default: return scan_outage(scanner, fault);
     }
 }

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct reader {
     context *context;
@@ -18,8 +19,9 @@ typedef struct reader {
 
 /* Gives the keys their proper letter case. A key that starts with "_" is the user's own. */
 static json_t *with_known_keys(reader *reader, json_t *line) {
-    static const char *const known[] = {"time", "time_us", "node", "type", "arguments", "fields", "digest", "key",
-                                        "text", "hex", "model", "rules", "scenario", "workload", "set", "start"};
+    static const char *const known[] = {"time",     "time_us",  "node", "type", "arguments", "fields",
+                                        "digest",   "key",      "text", "hex",  "model",     "rules",
+                                        "scenario", "workload", "set",  "start"};
     json_t *tidy = memory_checked(json_object()), *value;
     const char *key;
     json_object_foreach(line, key, value) {
@@ -27,12 +29,16 @@ static json_t *with_known_keys(reader *reader, json_t *line) {
         size_t at = 0;
         while (at < COUNT_OF(known) && strcasecmp(known[at], key) != 0) at++;
         if (*key == '_' || json_is_null(value)) continue;
-        if (at < COUNT_OF(known) && !json_object_get(tidy, known[at]) && !json_object_set(tidy, known[at], value)) continue;
+        if (at < COUNT_OF(known) && !json_object_get(tidy, known[at]) &&
+            !json_object_set(tidy, known[at], value))
+            continue;
         for (size_t other = 0; other < COUNT_OF(known); other++) nearest_offer(&nearest, known[other]);
         if (at < COUNT_OF(known))
             problem_write(reader->problem, "the key \"%s\" is there twice", known[at]);
         else
-            problem_write(reader->problem, "unknown key \"%.60s\"%s (a key that starts with \"_\" is ignored)", key, nearest_hint(&nearest));
+            problem_write(reader->problem,
+                          "unknown key \"%.60s\"%s (a key that starts with \"_\" is ignored)", key,
+                          nearest_hint(&nearest));
         json_decref(tidy);
         return NULL;
     }
@@ -42,7 +48,9 @@ static json_t *with_known_keys(reader *reader, json_t *line) {
 static bool read_name(reader *reader, const json_t *line, const char *key, name_id *name) {
     const char *value = json_string_value(json_object_get(line, key));
     *name = value && strlen(value) <= MAX_NAME_SIZE ? name_of(value) : 0;
-    return name_is_valid(*name) || problem_set(reader->problem, "\"%s\" must be a name: printable text of 1 to %d bytes", key, MAX_NAME_SIZE);
+    return name_is_valid(*name) ||
+           problem_set(reader->problem, "\"%s\" must be a name: printable text of 1 to %d bytes", key,
+                       MAX_NAME_SIZE);
 }
 
 /* An RFC 3339 time such as 2026-03-01T12:00:00.250+08:00. */
@@ -66,26 +74,33 @@ static bool read_time(reader *reader, const json_t *line, int64_t *at_us) {
     *at_us = json_integer_value(exact);
     if (exact)
         return (json_is_integer(exact) && *at_us >= 0 && *at_us <= MAX_TIME_US) ||
-               problem_set(reader->problem, "\"time_us\" must be whole microseconds since the start, from 0 to %" PRId64, MAX_TIME_US);
+               problem_set(reader->problem,
+                           "\"time_us\" must be whole microseconds since the start, from 0 to %" PRId64,
+                           MAX_TIME_US);
     if (!json_is_string(time))
-        return problem_set(reader->problem, "\"time\" must be text with a unit, such as \"1.5s\", or a timestamp; for a bare number use \"time_us\"");
+        return problem_set(reader->problem, "\"time\" must be text with a unit, such as \"1.5s\", or a "
+                                            "timestamp; for a bare number use \"time_us\"");
     scanner scanner = {json_string_value(time), reader->problem};
     if (!strchr(scanner.at, ':')) return scan_time(&scanner, at_us) && scan_end(&scanner);
     if (!read_timestamp(scanner.at, at_us))
-        return problem_set(reader->problem, "\"%.60s\" is not a timestamp such as 2026-03-01T12:00:00.250Z", scanner.at);
+        return problem_set(reader->problem, "\"%.60s\" is not a timestamp such as 2026-03-01T12:00:00.250Z",
+                           scanner.at);
     if (!reader->has_origin) reader->origin_us = *at_us;
     reader->has_origin = true;
     *at_us -= reader->origin_us;
     return (*at_us >= 0 && *at_us <= MAX_TIME_US) ||
-           problem_set(reader->problem, "this is before the log's first timestamp, or decades after; sort the log, or give \"start\" in a header line");
+           problem_set(reader->problem, "this is before the log's first timestamp, or decades after; sort "
+                                        "the log, or give \"start\" in a header line");
 }
 
 static bool read_header(reader *reader, const json_t *line) {
     context *context = reader->context;
-    const json_t *rules = json_object_get(line, "rules"), *workload = json_object_get(line, "workload"), *start = json_object_get(line, "start");
+    const json_t *rules = json_object_get(line, "rules"), *workload = json_object_get(line, "workload"),
+                 *start = json_object_get(line, "start");
     json_t *settings = json_object_get(line, "set"), *value;
     if (json_object_get(line, "model") && !read_name(reader, line, "model", &context->model)) return false;
-    if (json_object_get(line, "scenario") && !read_name(reader, line, "scenario", &context->scenario)) return false;
+    if (json_object_get(line, "scenario") && !read_name(reader, line, "scenario", &context->scenario))
+        return false;
     if ((rules && !json_is_integer(rules)) || (workload && !json_is_integer(workload)))
         return problem_set(reader->problem, "\"rules\" and \"workload\" must be integers");
     if (rules) context->rules = (unsigned)json_integer_value(rules);
@@ -99,17 +114,23 @@ static bool read_header(reader *reader, const json_t *line) {
         valid = valid && json_is_string(value) && name_is_valid(name_of(key));
         if (valid) context_set(context, key, json_string_value(value));
     }
-    return valid || problem_set(reader->problem, "\"set\" must be an object of options and their values as text");
+    return valid ||
+           problem_set(reader->problem, "\"set\" must be an object of options and their values as text");
 }
 
 static bool read_stored(reader *reader, const json_t *line, name_id node) {
-    const char *key = json_string_value(json_object_get(line, "key")), *plain = json_string_value(json_object_get(line, "text"));
+    const char *key = json_string_value(json_object_get(line, "key")),
+               *plain = json_string_value(json_object_get(line, "text"));
     scanner hex = {json_string_value(json_object_get(line, "hex")), reader->problem};
-    if (!key || !plain == !hex.at) return problem_set(reader->problem, "a stored key needs \"key\", and one of \"text\" and \"hex\", as text");
+    if (!key || !plain == !hex.at)
+        return problem_set(reader->problem,
+                           "a stored key needs \"key\", and one of \"text\" and \"hex\", as text");
     text value = {0};
     if (plain) text_add(&value, plain);
     bool valid = plain || (scan_hex(&hex, &value) && scan_end(&hex));
-    if (valid) context_add_stored(reader->context, (stored){node, key, text_string(&value), value.size, reader->site});
+    if (valid)
+        context_add_stored(reader->context,
+                           (stored){node, key, text_string(&value), value.size, reader->site});
     text_free(&value);
     return valid;
 }
@@ -126,7 +147,8 @@ static bool read_command(reader *reader, const json_t *line, name_id node) {
     if (digest && !(scan_digest(&hex, &checkpoint.digest) && scan_end(&hex))) return false;
     if (json_object_get(line, "type") || arguments || (!fields && !digest)) {
         if (!read_name(reader, line, "type", &command.type)) return false;
-        if (command.at_us == AT_END) return problem_set(reader->problem, "only a checkpoint can be at the end");
+        if (command.at_us == AT_END)
+            return problem_set(reader->problem, "only a checkpoint can be at the end");
         context_add_command(reader->context, command, arguments);
     }
     if (fields) context_add_command(reader->context, checkpoint, fields);
@@ -135,11 +157,13 @@ static bool read_command(reader *reader, const json_t *line, name_id node) {
 }
 
 static bool read_object(reader *reader, const json_t *line) {
-    bool is_input = json_object_get(line, "node") || json_object_get(line, "type") || json_object_get(line, "time") ||
-                    json_object_get(line, "time_us") || json_object_get(line, "key") || json_object_get(line, "fields");
+    bool is_input = json_object_get(line, "node") || json_object_get(line, "type") ||
+                    json_object_get(line, "time") || json_object_get(line, "time_us") ||
+                    json_object_get(line, "key") || json_object_get(line, "fields");
     if (!is_input) return read_header(reader, line);
     name_id node;
-    return read_name(reader, line, "node", &node) && (json_object_get(line, "key") ? read_stored : read_command)(reader, line, node);
+    return read_name(reader, line, "node", &node) &&
+           (json_object_get(line, "key") ? read_stored : read_command)(reader, line, node);
 }
 
 static bool read_line(reader *reader, const char *line) {
@@ -161,7 +185,8 @@ bool log_parse(context *context, text *content, const char *path, problem *probl
     if (!rest) return false;
     for (char *line = line_next(&rest); line; line = line_next(&rest)) {
         reader.site.line++;
-        if (!read_line(&reader, line)) return problem_set(problem, "%s:%d: %s", path, reader.site.line, problem->text);
+        if (!read_line(&reader, line))
+            return problem_set(problem, "%s:%d: %s", path, reader.site.line, problem->text);
     }
     context->own_commands |= context->commands.count > 0;
     context_sort(context);
@@ -176,24 +201,29 @@ static void print_line(text *out, json_t *line) {
 
 void log_print_header(text *out, const context *context) {
     json_t *settings = context->settings.count ? json_object() : NULL;
-    FOR_EACH(setting, context->settings) json_object_set_new(settings, name_text(setting->key), json_text(setting->value));
-    print_line(out, json_pack("{s:s, s:I, s:s, s:I, s:o*}", "model", name_text(context->model), "rules", (json_int_t)context->rules,
-                              "scenario", name_text(context->scenario), "workload", (json_int_t)context->workload, "set", settings));
+    FOR_EACH(setting, context->settings)
+        json_object_set_new(settings, name_text(setting->key), json_text(setting->value));
+    print_line(out, json_pack("{s:s, s:I, s:s, s:I, s:o*}", "model", name_text(context->model), "rules",
+                              (json_int_t)context->rules, "scenario", name_text(context->scenario),
+                              "workload", (json_int_t)context->workload, "set", settings));
 }
 
 void log_print_stored(text *out, const stored *stored) {
     bool plain = stored_is_text(stored);
     text value = {0};
     (plain ? text_add_bytes : text_add_hex)(&value, stored->value, stored->size);
-    print_line(out, json_pack("{s:s, s:o, s:s}", "node", name_text(stored->node), "key", json_text(stored->key), plain ? "text" : "hex", text_string(&value)));
+    print_line(out, json_pack("{s:s, s:o, s:s}", "node", name_text(stored->node), "key",
+                              json_text(stored->key), plain ? "text" : "hex", text_string(&value)));
     text_free(&value);
 }
 
 void log_print_command(text *out, const command *command, json_t *fields) {
     text time = {0};
     time_print(&time, command->at_us);
-    print_line(out, json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "time", time.bytes, "node", name_text(command->node), "type",
-                              command->type ? name_text(command->type) : NULL, "arguments",
-                              command->argument_count ? json_loads(command->json, 0, NULL) : NULL, "fields", fields));
+    print_line(out,
+               json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "time", time.bytes, "node", name_text(command->node),
+                         "type", command->type ? name_text(command->type) : NULL, "arguments",
+                         command->argument_count ? json_loads(command->json, 0, NULL) : NULL, "fields",
+                         fields));
     text_free(&time);
 }

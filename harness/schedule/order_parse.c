@@ -19,7 +19,8 @@ static bool parse_version(parser *parser) {
     uint64_t version = 0;
     if (!scan_number(&parser->scanner, "a format version", 1, UINT32_MAX, &version)) return false;
     return version == FORMAT_VERSION ||
-           problem_set(parser->scanner.problem, "this is format version %u, and this anyorder reads up to %d: upgrade it",
+           problem_set(parser->scanner.problem,
+                       "this is format version %u, and this anyorder reads up to %d: upgrade it",
                        (unsigned)version, FORMAT_VERSION);
 }
 
@@ -28,7 +29,8 @@ static bool parse_model(parser *parser) {
     uint64_t rules = 1;
     if (!scan_name(&parser->scanner, "a model", &context->model)) return false;
     if (!scanner_is_done(&parser->scanner) &&
-        !(scan_keyword(&parser->scanner, "rules") && scan_number(&parser->scanner, "a rules version", 1, UINT32_MAX, &rules)))
+        !(scan_keyword(&parser->scanner, "rules") &&
+          scan_number(&parser->scanner, "a rules version", 1, UINT32_MAX, &rules)))
         return false;
     context->rules = (unsigned)rules;
     return true;
@@ -39,13 +41,15 @@ static bool parse_scenario(parser *parser) {
 }
 
 static bool parse_workload(parser *parser) {
-    return scan_number(&parser->scanner, "a workload seed", 0, UINT64_MAX, &parser->schedule->context.workload);
+    return scan_number(&parser->scanner, "a workload seed", 0, UINT64_MAX,
+                       &parser->schedule->context.workload);
 }
 
 static bool parse_expect(parser *parser) {
     expectation *expect = &parser->schedule->expect;
     int choice;
-    if (!scan_choice(&parser->scanner, (const char *[]){"pass", "fail", "digest", NULL}, &choice)) return false;
+    if (!scan_choice(&parser->scanner, (const char *[]){"pass", "fail", "digest", NULL}, &choice))
+        return false;
     expect->kind = choice;
     if (expect->kind == EXPECT_PASS) return true;
     if (expect->kind == EXPECT_DIGEST) return scan_digest(&parser->scanner, &expect->digest);
@@ -92,10 +96,11 @@ static bool parse_input(parser *parser, bool checkpoint) {
     command command = {.site = parser->site};
     json_t *json = NULL;
     if (!scan_name(scanner, "a node", &command.node) ||
-        (!checkpoint && !scan_name(scanner, "a command type", &command.type)) || !scan_keyword(scanner, "at") ||
-        !scan_time(scanner, &command.at_us))
+        (!checkpoint && !scan_name(scanner, "a command type", &command.type)) ||
+        !scan_keyword(scanner, "at") || !scan_time(scanner, &command.at_us))
         return false;
-    if (!checkpoint && command.at_us == AT_END) return problem_set(scanner->problem, "only a checkpoint can be at the end");
+    if (!checkpoint && command.at_us == AT_END)
+        return problem_set(scanner->problem, "only a checkpoint can be at the end");
     if (checkpoint && skip_keyword(scanner, "digest")) {
         if (!scan_digest(scanner, &command.digest)) return false;
     } else if ((checkpoint || !scanner_is_done(scanner)) && !scan_object(scanner, &json)) {
@@ -119,8 +124,10 @@ static bool parse_store(parser *parser) {
     scanner *scanner = &parser->scanner;
     stored stored = {.site = parser->site};
     text_cut(&parser->value, 0);
-    if (!scan_name(scanner, "a node", &stored.node) || !scan_word(scanner, "a key", &parser->key)) return false;
-    if (!(skip_keyword(scanner, "hex") ? scan_hex(scanner, &parser->value) : scan_word(scanner, "a value", &parser->value)))
+    if (!scan_name(scanner, "a node", &stored.node) || !scan_word(scanner, "a key", &parser->key))
+        return false;
+    if (!(skip_keyword(scanner, "hex") ? scan_hex(scanner, &parser->value)
+                                       : scan_word(scanner, "a value", &parser->value)))
         return false;
     stored.key = text_string(&parser->key);
     stored.value = text_string(&parser->value);
@@ -146,7 +153,8 @@ static bool parse_line(parser *parser, bool faults_only) {
     int choice;
     bool known = scan_choice(&parser->scanner, keywords, &choice);
     if (!faults_only && !parser->statements_seen && (!known || choice != FAULT_KINDS))
-        return problem_set(parser->scanner.problem, "a schedule starts with the line \"anyorder %d\"", FORMAT_VERSION);
+        return problem_set(parser->scanner.problem, "a schedule starts with the line \"anyorder %d\"",
+                           FORMAT_VERSION);
     if (!known) return false;
     if (choice < FAULT_KINDS) {
         fault fault = {.kind = choice, .line = parser->site.line};
@@ -162,13 +170,17 @@ static bool parse_line(parser *parser, bool faults_only) {
     return statement->parse(parser);
 }
 
-static bool parse_lines(schedule *schedule, char *rest, const char *path, bool faults_only, problem *problem) {
+static bool parse_lines(schedule *schedule, char *rest, const char *path, bool faults_only,
+                        problem *problem) {
     parser parser = {.scanner.problem = problem, .schedule = schedule, .site.file = name_text(name_of(path))};
     bool parsed = true;
     for (char *line = line_next(&rest); line && parsed; line = line_next(&rest)) {
         parser.scanner.at = line;
         parser.site.line++;
-        parsed = scanner_is_done(&parser.scanner) || (parse_line(&parser, faults_only) && scan_end(&parser.scanner));
+        parsed = scanner_is_done(&parser.scanner) ||
+                 (parse_line(&parser, faults_only) && scan_end(&parser.scanner));
+        if (parsed && *parser.scanner.at && !faults_only)
+            text_format(&schedule->comments, "%s\n", parser.scanner.at);
     }
     text_free(&parser.key);
     text_free(&parser.value);
@@ -182,7 +194,8 @@ bool order_parse(schedule *schedule, text *content, const char *path, problem *p
     context_sort(&schedule->context);
     schedule->context.file = name_text(name_of(path));
     return schedule->context.model ||
-           problem_set(problem, "%s: a schedule needs the lines \"anyorder %d\" and \"model NAME\"", path, FORMAT_VERSION);
+           problem_set(problem, "%s: a schedule needs the lines \"anyorder %d\" and \"model NAME\"", path,
+                       FORMAT_VERSION);
 }
 
 bool order_parse_faults(faults *faults, char *content, problem *problem) {

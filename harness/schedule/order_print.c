@@ -88,6 +88,7 @@ void order_print_faults(text *out, const faults *faults) {
 }
 
 void order_print(text *out, const schedule *schedule) {
+    text_add(out, text_string(&schedule->comments));
     order_print_header(out, &schedule->context);
     order_print_expectation(out, &schedule->expect);
     order_print_inputs(out, &schedule->context);

@@ -26,7 +26,8 @@ static const char *skip_blanks(scanner *scanner) {
 
 static size_t word_size(const char *at) {
     size_t size = 0;
-    while (!strchr("\"#,{=", at[size]) && !blank_size(at + size) && !(at[size] == '-' && at[size + 1] == '>')) size++;
+    while (!strchr("\"#,{=", at[size]) && !blank_size(at + size) && !(at[size] == '-' && at[size + 1] == '>'))
+        size++;
     return size;
 }
 
@@ -52,7 +53,8 @@ bool scanner_is_done(scanner *scanner) {
 }
 
 bool scan_expected(scanner *scanner, const char *what) {
-    if (scanner_sees(scanner, 0)) return problem_set(scanner->problem, "expected %s, but the line ends", what);
+    if (scanner_sees(scanner, 0))
+        return problem_set(scanner->problem, "expected %s, but the line ends", what);
     int size = (int)MIN(strcspn(scanner->at, " \t"), 60);
     return problem_set(scanner->problem, "expected %s, but found \"%.*s\"", what, size, scanner->at);
 }
@@ -83,7 +85,8 @@ bool scan_keyword(scanner *scanner, const char *keyword) {
 
 static json_t *scan_json(scanner *scanner, const char *what) {
     json_error_t error;
-    json_t *value = json_loads(scanner->at, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
+    json_t *value =
+        json_loads(scanner->at, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
     if (value)
         scanner->at += error.position;
     else
@@ -128,7 +131,8 @@ bool scan_number(scanner *scanner, const char *what, uint64_t least, uint64_t mo
 }
 
 bool scan_digest(scanner *scanner, uint64_t *digest) {
-    if (strspn(skip_blanks(scanner), HEX_DIGITS) != 16) return scan_expected(scanner, "a digest of 16 hex digits");
+    if (strspn(skip_blanks(scanner), HEX_DIGITS) != 16)
+        return scan_expected(scanner, "a digest of 16 hex digits");
     *digest = strtoull(scanner->at, NULL, 16);
     scanner->at += 16;
     return true;
@@ -148,7 +152,7 @@ static int64_t skip_unit(scanner *scanner) {
     static const struct {
         const char *name;
         int64_t size_us;
-    } units[] = {{"ms", 1000},     {"s", 1000000},    {"us", 1},        {"\xc2\xb5s", 1},
+    } units[] = {{"ms", 1000},     {"s", 1000000},   {"us", 1},         {"\xc2\xb5s", 1},
                  {"\xce\xbcs", 1}, {"sec", 1000000}, {"min", 60000000}, {"h", 3600000000}};
     for (size_t at = 0; at < COUNT_OF(units); at++)
         if (skip_keyword(scanner, units[at].name)) return units[at].size_us;
@@ -162,10 +166,12 @@ bool scan_duration(scanner *scanner, int64_t *duration_us) {
     scanner->at = point + (decimals ? decimals + 1 : 0);
     int size = (int)MIN(scanner->at - start, 40);
     if (*scanner->at == ',' || *scanner->at == '.')
-        return problem_set(scanner->problem, "a time has no comma and one point at most: write 1500ms or 1.5s");
+        return problem_set(scanner->problem,
+                           "a time has no comma and one point at most: write 1500ms or 1.5s");
     uint128 total = 0, divisor = 1;
     int64_t unit_us = skip_unit(scanner);
-    if (!unit_us) return problem_set(scanner->problem, "the time %.*s needs a unit: us, ms, s, min or h", size, start);
+    if (!unit_us)
+        return problem_set(scanner->problem, "the time %.*s needs a unit: us, ms, s, min or h", size, start);
     for (int at = 0; at < MIN(size, 26); at++) {
         if (start + at != point) total = total * 10 + (unsigned)(start[at] - '0');
         if (start + at > point) divisor *= 10;
@@ -173,7 +179,8 @@ bool scan_duration(scanner *scanner, int64_t *duration_us) {
     total *= (uint64_t)unit_us;
     if (size > 26 || total / divisor > MAX_TIME_US)
         return problem_set(scanner->problem, "the time %.*s is past the limit of 1000000000s", size, start);
-    if (total % divisor) return problem_set(scanner->problem, "the time %.*s is finer than a microsecond", size, start);
+    if (total % divisor)
+        return problem_set(scanner->problem, "the time %.*s is finer than a microsecond", size, start);
     *duration_us = (int64_t)(total / divisor);
     return true;
 }

@@ -88,7 +88,8 @@ void context_copy_command(context *context, const command *original) {
     arena *arena = &context->arena;
     command command = *original;
     argument *arguments = arena_copy(arena, command.arguments, command.argument_count * sizeof *arguments);
-    for (size_t at = 0; at < command.argument_count; at++) arguments[at].text = arena_text(arena, arguments[at].text);
+    for (size_t at = 0; at < command.argument_count; at++)
+        arguments[at].text = arena_text(arena, arguments[at].text);
     command.arguments = arguments;
     command.json = arena_text(arena, command.json);
     vector_push(context->commands, command);
@@ -128,10 +129,13 @@ void schedule_copy(schedule *to, const schedule *from) {
     context_copy(&to->context, &from->context);
     vector_copy(to->faults, from->faults);
     to->expect = from->expect;
+    text_cut(&to->comments, 0);
+    text_add(&to->comments, text_string(&from->comments));
 }
 
 void schedule_free(schedule *schedule) {
     context_free(&schedule->context);
     vector_free(schedule->faults);
+    text_free(&schedule->comments);
     schedule->expect = (expectation){0};
 }

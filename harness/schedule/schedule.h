@@ -73,6 +73,7 @@ typedef struct schedule {
     context context;
     faults faults;
     expectation expect;
+    text comments; /* of the file that it was read from, one a line */
 } schedule;
 
 void time_print(text *out, int64_t at_us); /* of a command */

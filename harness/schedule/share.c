@@ -26,7 +26,8 @@ void share_print(text *out, const schedule *schedule) {
     uLongf size = compressBound(plain.size);
     unsigned char *packed = memory_zeroed(size);
     char *body = memory_zeroed(2 * size);
-    if (compress2(packed, &size, (const Bytef *)plain.bytes, plain.size, Z_BEST_COMPRESSION) != Z_OK) fatal("out of memory");
+    if (compress2(packed, &size, (const Bytef *)plain.bytes, plain.size, Z_BEST_COMPRESSION) != Z_OK)
+        fatal("out of memory");
     b64_ntop(packed, size, body, 2 * compressBound(plain.size));
     swap_letters(body, "+/", "-_");
     size_t start = out->size;
@@ -76,23 +77,30 @@ static bool open_token(text *plain, char *token, problem *problem) {
     memcpy(token, (char[]){'a', 'o'}, 2); /* a phone may have made it a capital */
     unsigned long version = strtoul(token + 2, &rules, 10);
     if (version > FORMAT_VERSION)
-        return problem_set(problem, "the share token has format version %lu, and this anyorder reads up to %d: upgrade it", version, FORMAT_VERSION);
+        return problem_set(
+            problem, "the share token has format version %lu, and this anyorder reads up to %d: upgrade it",
+            version, FORMAT_VERSION);
     strtoul(rules + 1, &body, 10);
     const char *last = strrchr(token, '.');
     if (*body != '.' || last <= body || strlen(last + 1) != CHECKSUM_DIGITS)
-        return problem_set(problem, "the share token is damaged: its end is missing or has something added; copy all of it again");
+        return problem_set(
+            problem,
+            "the share token is damaged: its end is missing or has something added; copy all of it again");
     if (strtoul(last + 1, &end, 16) != checksum(token, (size_t)(last + 1 - token)) || *end)
         return problem_set(problem, "the share token is damaged: its checksum does not match; copy it again");
     return unpack(plain, body + 1, last) ||
-           problem_set(problem, "the share token is damaged, or holds more than the limit of %d MiB", MAX_FILE_SIZE >> 20);
+           problem_set(problem, "the share token is damaged, or holds more than the limit of %d MiB",
+                       MAX_FILE_SIZE >> 20);
 }
 
 bool share_parse(schedule *schedule, const char *pasted, problem *problem) {
     text token = {0}, plain = {0};
     for (const char *at = pasted; *at; at++)
         if (!strchr(" \t\r\n`", *at)) text_add_bytes(&token, at, 1); /* chats wrap long lines */
-    bool parsed = (token.bytes && share_is_likely(token.bytes)) || problem_set(problem, "that is not a share token");
-    parsed = parsed && open_token(&plain, token.bytes, problem) && order_parse(schedule, &plain, "share token", problem);
+    bool parsed =
+        (token.bytes && share_is_likely(token.bytes)) || problem_set(problem, "that is not a share token");
+    parsed = parsed && open_token(&plain, token.bytes, problem) &&
+             order_parse(schedule, &plain, "share token", problem);
     text_free(&token);
     text_free(&plain);
     return parsed;

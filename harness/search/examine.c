@@ -2,46 +2,9 @@
 #include "search/examine.h"
 
 #include "search/plan.h"
-#include "sim/record_text.h"
 
 worker worker_for(const program *program, bool sanitized) {
     return (worker){.program = program, .sanitized = sanitized, .serve = plan_serve};
-}
-
-/* A log line may hold an address, and the rest is about the verdict. */
-static bool is_part_of_run(const record *record, bool faults_too) {
-    if (record->kind == RECORD_FAULT || record->kind == RECORD_HEAL) return faults_too;
-    return record->kind >= RECORD_HANDLE && record->kind != RECORD_LOG;
-}
-
-static size_t next_in_run(const trace *trace, size_t at, bool faults_too) {
-    while (at < trace->records.count && !is_part_of_run(&trace->records.items[at], faults_too)) at++;
-    return at;
-}
-
-bool traces_part(const trace *a, const trace *b, bool faults_too, size_t *in_a, size_t *in_b) {
-    for (*in_a = *in_b = 0;; ++*in_a, ++*in_b) {
-        *in_a = next_in_run(a, *in_a, faults_too);
-        *in_b = next_in_run(b, *in_b, faults_too);
-        bool a_ended = *in_a == a->records.count, b_ended = *in_b == b->records.count;
-        if (a_ended || b_ended) return a_ended != b_ended;
-        if (!record_equals(&a->records.items[*in_a], &b->records.items[*in_b])) return true;
-    }
-}
-
-static bool died(const result *result) {
-    return result->verdict.status == VERDICT_FAIL && (result->verdict.kind == FAILURE_CRASH || result->verdict.kind == FAILURE_HANG);
-}
-
-static void print_side(text *out, const trace *trace, size_t at) {
-    if (at == trace->records.count) {
-        text_add(out, "the run ends");
-        return;
-    }
-    text_add(out, "at ");
-    text_add_duration(out, trace->records.items[at].at_us);
-    text_format(out, ", %s ", name_text(trace->records.items[at].node));
-    record_print(out, &trace->records.items[at]);
 }
 
 /* The nearest record up to there that has a place in the source. */
@@ -55,14 +18,17 @@ static void compare_runs(result *result, const struct result *again) {
     size_t here, there;
     bool parted = traces_part(&result->trace, &again->trace, true, &here, &there);
     bool ended = here == result->trace.records.count || there == again->trace.records.count;
-    if (ended && (died(result) || died(again) || result->trace.overflowed || again->trace.overflowed)) return;
+    if (ended &&
+        (result_died(result) || result_died(again) || result->trace.overflowed || again->trace.overflowed))
+        return;
     text message = {0};
     if (parted) {
         text_add(&message, "one schedule gave two traces. The first event that differs:\n  one run:    ");
-        print_side(&message, &again->trace, there);
+        trace_print_moment(&message, &again->trace, there);
         text_add(&message, "\n  the other:  ");
-        print_side(&message, &result->trace, here);
-    } else if (result->verdict.has_digest && again->verdict.has_digest && result->verdict.digest != again->verdict.digest) {
+        trace_print_moment(&message, &result->trace, here);
+    } else if (result->verdict.has_digest && again->verdict.has_digest &&
+               result->verdict.digest != again->verdict.digest) {
         text_add(&message, "one schedule gave two digests, after the same events");
     } else {
         return;
@@ -70,26 +36,28 @@ static void compare_runs(result *result, const struct result *again) {
     text_add(&message, "\nLook for a global, the real clock, an address, or memory that was never set.");
     const record *place = record_with_site(&result->trace, here);
     result->verdict.step = place ? place->step : 0;
-    verdict_set_failure(&result->verdict, FAILURE_NONDETERMINISTIC, "trace", place ? (ao_site){place->file, place->line} : (ao_site){0}, message.bytes);
+    verdict_set_failure(&result->verdict, FAILURE_NONDETERMINISTIC, "trace",
+                        place ? (ao_site){place->file, place->line} : (ao_site){0}, message.bytes);
     text_free(&message);
 }
 
 /* The second run is the first in its process, where the other follows a reference run. So what survives from
  * run to run shows, and so does what differs between processes. */
-void examine(const program *program, bool sanitized, const schedule *schedule, request request, result *result) {
+void examine(const program *program, bool sanitized, const schedule *schedule, request request,
+             result *result) {
     worker worker = worker_for(program, sanitized);
     request.level = MAX(request.level, TRACE_FULL);
     request.wants_context = true;
     worker_use(&worker, &schedule->context);
     worker_ask(&worker, request, &schedule->faults, result);
     result->schedule.expect = schedule->expect;
-    bool hung = result->verdict.status == VERDICT_FAIL && result->verdict.kind == FAILURE_HANG;
-    if (result->verdict.status != VERDICT_ERROR && !hung) {
+    if (result->verdict.status != VERDICT_ERROR && !result_failed_as(result, FAILURE_HANG)) {
         struct result again = {0};
         worker_retire(&worker);
         worker.hasty = true;
         worker_use(&worker, &result->schedule.context);
-        worker_ask(&worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = TRACE_FULL}, &result->schedule.faults, &again);
+        worker_ask(&worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = TRACE_FULL},
+                   &result->schedule.faults, &again);
         if (again.verdict.status != VERDICT_ERROR) compare_runs(result, &again);
         result_free(&again);
     }

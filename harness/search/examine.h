@@ -1,4 +1,5 @@
-/* Runs a schedule or an input in fresh processes, with a full trace, and tests that it goes the same way twice. */
+/* Runs a schedule or an input in fresh processes, with a full trace, and tests that it goes the same way
+ * twice. */
 #ifndef SEARCH_EXAMINE_H
 #define SEARCH_EXAMINE_H
 
@@ -8,10 +9,7 @@
 worker worker_for(const program *program, bool sanitized);
 
 /* The result has the completed context. If two runs differ, its verdict is `nondeterministic`. */
-void examine(const program *program, bool sanitized, const schedule *schedule, request request, result *result);
-
-/* The places in two traces of the first records that tell of different things; a trace's count if it has ended.
- * With `faults_too` false, the faults themselves are passed over. False if there are none. */
-bool traces_part(const trace *a, const trace *b, bool faults_too, size_t *in_a, size_t *in_b);
+void examine(const program *program, bool sanitized, const schedule *schedule, request request,
+             result *result);
 
 #endif

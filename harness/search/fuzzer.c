@@ -1,6 +1,7 @@
 /* Runs one input after another, with a bounded cache of trials and so of reference runs. */
 #include "search/fuzzer.h"
 
+#include "check/checks.h"
 #include "schedule/order.h"
 #include "search/plan.h"
 #include "sim/model.h"
@@ -79,7 +80,7 @@ static trial *find_trial(fuzzer *fuzzer, const input *input) {
     progress *progress = &fuzzer->station->progress;
     progress->allowed |= trial->world->allowed;
     FOR_EACH(node, trial->world->nodes) progress->has_fields |= (*node)->config.fields != NULL;
-    tally_counter(fuzzer->stage.tally, TALLY_SCENARIO, trial->world->scenario->name);
+    trial->runs = checks_counter(trial->world, (ao_site){0}, TALLY_SCENARIO, trial->world->scenario->name);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
     return trial;
 }
@@ -91,9 +92,12 @@ static void run_twice(fuzzer *fuzzer, trial *trial, const input *input) {
     if (verdict->status != VERDICT_PASS) return;
     uint64_t first = run_signature(trial->world);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
+    fuzzer->stage.is_repeating = true;
     plan_run(trial, &fuzzer->base.faults, "", input);
+    fuzzer->stage.is_repeating = false;
     if (run_signature(trial->world) != first)
-        verdict_set_failure(verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0}, "one input gave two different runs");
+        verdict_set_failure(verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0},
+                            "one input gave two different runs");
 }
 
 static void run_input(fuzzer *fuzzer, const input *input) {
@@ -102,6 +106,7 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     trial *trial = find_trial(fuzzer, input);
     if (!trial) return;
     fuzzer->last = trial;
+    ++*trial->runs;
     if (progress->runs <= EARLY_REPEATS || progress->runs % REPEAT_PERIOD == 0)
         run_twice(fuzzer, trial, input);
     else
@@ -138,30 +143,35 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     atomic_store_explicit(&station->running, true, memory_order_release);
     run_input(fuzzer, &input);
     if (current->verdict.status == VERDICT_INCONCLUSIVE && !station->progress.cut_off++)
-        snprintf(station->cut_off_message, sizeof station->cut_off_message, "%.500s", current->verdict.message);
+        snprintf(station->cut_off_message, sizeof station->cut_off_message, "%.500s",
+                 current->verdict.message);
     if (current->verdict.status >= VERDICT_FAIL) post_current(station);
     atomic_store_explicit(&station->running, false, memory_order_release);
     return true;
 }
 
-/* The workload seed stays 0 for a scenario that has never drawn a random number, which saves reference runs. */
+/* The workload seed stays 0 for a scenario that has never drawn a random number, which saves reference runs.
+ */
 static gene draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) {
     size_t scenario = turn % fuzzer->scenario_count;
-    const ao_world *world = fuzzer->scenario_count == 1           ? (fuzzer->last ? fuzzer->last->world : NULL)
+    const ao_world *world = fuzzer->scenario_count == 1 ? (fuzzer->last ? fuzzer->last->world : NULL)
                             : scenario < fuzzer->stage.worlds.count ? fuzzer->stage.worlds.items[scenario]
                                                                     : NULL;
     uint32_t workload = (uint32_t)random_next(random);
-    return (gene){GENE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0, world && world->draws_random ? workload : 0};
+    return (gene){GENE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0,
+                  world && world->draws_random ? workload : 0};
 }
 
 void fuzzer_run_randomly(fuzzer *fuzzer) {
     station *station = fuzzer->station;
-    uint64_t random = hash_pair(station->seed, station->progress.runs), first_turn = random_below(&random, fuzzer->scenario_count);
+    uint64_t random = hash_pair(station->seed, station->progress.runs),
+             first_turn = random_below(&random, fuzzer->scenario_count);
     gene context = {0};
     input input;
     uint8_t bytes[MAX_INPUT_SIZE];
     for (uint64_t run = 0;; run++) {
-        if (run % RUNS_PER_WORKLOAD == 0) context = draw_context(fuzzer, first_turn + run / RUNS_PER_WORKLOAD, &random);
+        if (run % RUNS_PER_WORKLOAD == 0)
+            context = draw_context(fuzzer, first_turn + run / RUNS_PER_WORKLOAD, &random);
         input.count = 1;
         input.genes[0] = context;
         input_add_faults(&input, station->strategy, &random);

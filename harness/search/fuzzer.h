@@ -27,8 +27,8 @@ typedef struct fuzzer {
 
 /* The station's base schedule must be one that the model accepts. */
 fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide);
-/* Runs the input, leaving its verdict in the station's `current`. One that does not pass is posted. False once
- * there is no more to do. */
+/* Runs the input, leaving its verdict in the station's `current`. One that does not pass is posted. False
+ * once there is no more to do. */
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size);
 /* The engine that needs no instrumentation: fresh inputs until there is no more to do. */
 void fuzzer_run_randomly(fuzzer *fuzzer);

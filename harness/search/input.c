@@ -11,14 +11,17 @@ static void write_number(uint8_t *bytes, uint32_t number) {
 
 void input_decode(input *input, const void *bytes, size_t size) {
     const uint8_t *next = bytes;
-    for (input->count = 0; size >= GENE_SIZE && input->count < MAX_GENES; size -= GENE_SIZE, next += GENE_SIZE)
+    for (input->count = 0; size >= GENE_SIZE && input->count < MAX_GENES;
+         size -= GENE_SIZE, next += GENE_SIZE)
         input->genes[input->count++] =
-            (gene){next[0] % GENE_KINDS, next[1], (uint16_t)(read_number(next) >> 16), read_number(next + 4), read_number(next + 8)};
+            (gene){next[0] % GENE_KINDS, next[1], (uint16_t)(read_number(next) >> 16), read_number(next + 4),
+                   read_number(next + 8)};
 }
 
 size_t input_encode(const input *input, void *bytes, size_t room) {
     size_t size = 0;
-    for (const gene *gene = input->genes; gene < input->genes + input->count && size + GENE_SIZE <= room; gene++, size += GENE_SIZE) {
+    for (const gene *gene = input->genes; gene < input->genes + input->count && size + GENE_SIZE <= room;
+         gene++, size += GENE_SIZE) {
         uint8_t *record = (uint8_t *)bytes + size;
         write_number(record, gene->kind | (uint32_t)gene->detail << 8 | (uint32_t)gene->length << 16);
         write_number(record + 4, gene->position);

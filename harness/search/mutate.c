@@ -37,8 +37,9 @@ static gene draw_point(uint64_t *random) {
 }
 
 static gene draw_noise(uint64_t *random, bool from_start) {
-    static const profile mix[] = {PROFILE_UNIFORM, PROFILE_UNIFORM, PROFILE_SWARM, PROFILE_SWARM,   PROFILE_SWARM, PROFILE_SPARSE,
-                                  PROFILE_SPARSE,  PROFILE_FOCUS,   PROFILE_FOCUS, PROFILE_CRASHES, PROFILE_BURST, PROFILE_SHUFFLE};
+    static const profile mix[] = {PROFILE_UNIFORM, PROFILE_UNIFORM, PROFILE_SWARM,  PROFILE_SWARM,
+                                  PROFILE_SWARM,   PROFILE_SPARSE,  PROFILE_SPARSE, PROFILE_FOCUS,
+                                  PROFILE_FOCUS,   PROFILE_CRASHES, PROFILE_BURST,  PROFILE_SHUFFLE};
     gene noise = draw_gene(random, GENE_NOISE);
     noise.detail = (uint8_t)mix[below(random, sizeof mix / sizeof *mix)];
     if (from_start && noise.detail != PROFILE_BURST) noise.position = 0;
@@ -47,7 +48,8 @@ static gene draw_noise(uint64_t *random, bool from_start) {
 
 void input_add_faults(input *input, strategy strategy, uint64_t *random) {
     if (strategy == STRATEGY_UNIFORM) {
-        add(input, (gene){.kind = GENE_NOISE, .detail = PROFILE_UNIFORM, .value = (uint32_t)random_next(random)});
+        add(input,
+            (gene){.kind = GENE_NOISE, .detail = PROFILE_UNIFORM, .value = (uint32_t)random_next(random)});
         return;
     }
     /* A late start leaves the run whole up to there, which reaches its later phases. */
@@ -132,12 +134,14 @@ static void mutate(input *input, const struct input *other, uint64_t *random) {
         *some = input->genes[--input->count];
 }
 
-size_t mutate_bytes(uint8_t *bytes, size_t size, size_t room, const uint8_t *other_bytes, size_t other_size, uint64_t seed) {
+size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, const uint8_t *other_bytes,
+                       size_t other_size, uint64_t seed) {
     input input, other;
     input_decode(&input, bytes, size);
     input_decode(&other, other_bytes, other_bytes ? other_size : 0);
     uint64_t random = hash_mix(seed);
     mutate(&input, &other, &random);
-    if (!input.count) add(&input, draw_point(&random)); /* engines take an empty result for a failed mutation */
+    if (!input.count)
+        add(&input, draw_point(&random)); /* engines take an empty result for a failed mutation */
     return input_encode(&input, bytes, room);
 }

@@ -47,7 +47,8 @@ static int64_t length_us(const plan *plan, const event *event, uint16_t length) 
 }
 
 /* One end of the event if it can have this outage, or else any node. */
-static const ao_node *pick_victim(const ao_world *world, const route *route, uint32_t choice, unsigned needed) {
+static const ao_node *pick_victim(const ao_world *world, const route *route, uint32_t choice,
+                                  unsigned needed) {
     const ao_node *end = choice & 1 && route->from ? route->from : route->node;
     if ((end->config.allow & needed) == needed) return end;
     return world->nodes.items[(choice >> 8) % world->nodes.count];
@@ -55,10 +56,15 @@ static const ao_node *pick_victim(const ao_world *world, const route *route, uin
 
 static void start_outage(plan *plan, const event *event, const gene *gene) {
     const route *route = event->route;
-    fault fault = {.kind = gene->kind == GENE_CUT ? FAULT_CUT : gene->kind == GENE_PAUSE ? FAULT_PAUSE : FAULT_CRASH,
+    fault fault = {.kind = gene->kind == GENE_CUT     ? FAULT_CUT
+                           : gene->kind == GENE_PAUSE ? FAULT_PAUSE
+                                                      : FAULT_CRASH,
                    .at_us = plan->world->run.now_us + 1,
                    .length_us = length_us(plan, event, gene->length)};
-    const ao_node *victim = pick_victim(plan->world, route, gene->value, fault.kind == FAULT_CUT ? 0 : fault.kind == FAULT_PAUSE ? AO_PAUSE : AO_CRASH);
+    const ao_node *victim = pick_victim(plan->world, route, gene->value,
+                                        fault.kind == FAULT_CUT     ? 0
+                                        : fault.kind == FAULT_PAUSE ? AO_PAUSE
+                                                                    : AO_CRASH);
     fault.event.node = victim->name;
     if (!(gene->detail & 3)) fault.at_us += length_us(plan, event, (uint16_t)(gene->value >> 16));
     if (fault.kind == FAULT_CUT) {
@@ -73,7 +79,9 @@ static void express(plan *plan, event *event, const gene *gene) {
     ao_world *world = plan->world;
     switch (gene->kind) {
     case GENE_NOISE: noise_start(&plan->noise, plan->trial, gene); break;
-    case GENE_PERMUTE: reorder_permute(&plan->reorder, world, event, 2 + gene->detail % (MAX_PERMUTED - 1), gene->value); break;
+    case GENE_PERMUTE:
+        reorder_permute(&plan->reorder, world, event, 2 + gene->detail % (MAX_PERMUTED - 1), gene->value);
+        break;
     case GENE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + gene->detail % 4); break;
     case GENE_LAG:
     case GENE_LATE_TIMER: inject_lag(world, event, length_us(plan, event, gene->length)); break;
@@ -100,7 +108,8 @@ static void choose(void *self, point_kind kind, event *event) {
         for (int other = 0; other < POINT_KINDS; other++) ask_again(plan, other);
     }
     gene drawn;
-    if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn)) express(plan, event, &drawn);
+    if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn))
+        express(plan, event, &drawn);
     ask_again(plan, kind);
 }
 
@@ -142,11 +151,14 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
 void plan_choose_context(const ao_model *model, const input *input, context *context) {
     if (context->own_commands) return;
     gene chosen = input_context(input);
-    if (!context->scenario) context->scenario = name_of(model_scenario(model, gene_scenario(&chosen, model_scenario_count(model)))->name);
+    if (!context->scenario)
+        context->scenario =
+            name_of(model_scenario(model, gene_scenario(&chosen, model_scenario_count(model)))->name);
     if (!context->workload) context->workload = chosen.value;
 }
 
-static void choose_context_from_bytes(const ao_model *model, const void *bytes, size_t size, context *context) {
+static void choose_context_from_bytes(const ao_model *model, const void *bytes, size_t size,
+                                      context *context) {
     input input;
     input_decode(&input, bytes, size);
     plan_choose_context(model, &input, context);

@@ -32,7 +32,8 @@ void reorder_see(reorder *reorder, ao_world *world, event *message) {
 
 void reorder_overtake(reorder *reorder, ao_world *world, event *message, unsigned count) {
     if (reorder->overtaking_count < MAX_OVERTAKINGS && inject_hold(world, message))
-        reorder->overtakings[reorder->overtaking_count++] = (overtaking){event_refer(message), message->route->node, count};
+        reorder->overtakings[reorder->overtaking_count++] =
+            (overtaking){event_refer(message), message->route->node, count};
 }
 
 void reorder_permute(reorder *reorder, ao_world *world, event *message, unsigned size, uint32_t number) {

@@ -3,7 +3,6 @@
 #define SEARCH_STATION_H
 
 #include "check/tally.h"
-#include "schedule/fault.h"
 #include "search/mutate.h"
 #include "sim/verdict.h"
 
@@ -21,13 +20,6 @@ typedef struct suspect {
     size_t size;
     uint8_t bytes[MAX_INPUT_SIZE];
 } suspect;
-
-typedef struct progress {
-    uint64_t runs, deliveries, cut_off;
-    uint64_t faults_fired[FAULT_KINDS];
-    unsigned allowed;   /* by any world so far */
-    bool has_fields;    /* likewise */
-} progress;
 
 typedef struct station {
     /* From the campaign. */

@@ -15,8 +15,8 @@ static json_t *parse_arguments(ao_world *world, ao_site site, const char *json) 
     json_error_t error;
     json_t *arguments = json_loads(*json ? json : "{}", JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (json_is_object(arguments)) return arguments;
-    world_mistake(world, site, "a command's arguments must be a JSON object, not %.200s%s%s", json, arguments ? "" : ": ",
-                  arguments ? "" : error.text);
+    world_mistake(world, site, "a command's arguments must be a JSON object, not %.200s%s%s", json,
+                  arguments ? "" : ": ", arguments ? "" : error.text);
     json_decref(arguments);
     return NULL;
 }
@@ -24,7 +24,8 @@ static json_t *parse_arguments(ao_world *world, ao_site site, const char *json) 
 void ao_command_at(ao_site site, ao_world *world, const char *node, const char *type, int64_t at_us,
                    const char *arguments, ...) {
     if (world->phase == PHASE_RUN) {
-        world_mistake(world, site, "ao_command belongs in a set-up or workload callback; a handler sends messages");
+        world_mistake(world, site,
+                      "ao_command belongs in a set-up or workload callback; a handler sends messages");
         return;
     }
     if (at_us < 0 || at_us % AO_AFTER_HEAL > MAX_TIME_US) {
@@ -62,13 +63,15 @@ void commands_prepare(ao_world *world, context *context) {
     if (!context->own_commands) list_commands(world, context);
     FOR_EACH(command, context->commands) {
         ao_node *node = require_node(world, command->site, name_text(command->node));
-        if (node && command->type) route_require(world, command->site, EVENT_COMMAND, NULL, node, name_text(command->type));
+        if (node && command->type)
+            route_require(world, command->site, EVENT_COMMAND, NULL, node, name_text(command->type));
     }
     FOR_EACH(stored, context->snapshot) require_node(world, stored->site, name_text(stored->node));
 }
 
 void command_give(ao_world *world, const command *command, uint64_t id) {
-    int64_t due_us = command->at_us >= AO_AFTER_HEAL ? world->run.horizon_us + command->at_us - AO_AFTER_HEAL : command->at_us;
+    int64_t due_us = command->at_us >= AO_AFTER_HEAL ? world->run.horizon_us + command->at_us - AO_AFTER_HEAL
+                                                     : command->at_us;
     route *route = route_find(world, EVENT_COMMAND, NULL, world_node(world, command->node), command->type);
     event *given = event_make(world, TASK_COMMAND, route, due_us);
     given->message.payload = command->json;
@@ -82,7 +85,8 @@ void command_give(ao_world *world, const command *command, uint64_t id) {
 static void queue_next(ao_world *world) {
     const commands *all = &world->run.context->commands;
     size_t next = world->run.next_command;
-    if (next < all->count && all->items[next].at_us != AT_END) command_give(world, &all->items[next], ++world->run.next_command);
+    if (next < all->count && all->items[next].at_us != AT_END)
+        command_give(world, &all->items[next], ++world->run.next_command);
 }
 
 void commands_begin(ao_world *world) {
@@ -91,12 +95,14 @@ void commands_begin(ao_world *world) {
     for (size_t at = all->count; at-- && !last_us;) {
         int64_t at_us = all->items[at].at_us;
         if (at_us < AO_AFTER_HEAL) last_us = at_us;
-        if (at_us >= AO_AFTER_HEAL && at_us != AT_END) after_heal_us = MAX(after_heal_us, at_us - AO_AFTER_HEAL);
+        if (at_us >= AO_AFTER_HEAL && at_us != AT_END)
+            after_heal_us = MAX(after_heal_us, at_us - AO_AFTER_HEAL);
     }
     /* A log can outlast the scenario that it is played in. */
     if (last_us >= horizon_us) horizon_us = last_us + (horizon_us ? horizon_us : DEFAULT_HORIZON_US);
     world->run.horizon_us = horizon_us;
-    world->run.end_us = horizon_us + after_heal_us + (world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US);
+    world->run.end_us = horizon_us + after_heal_us +
+                        (world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US);
     queue_next(world);
 }
 
@@ -170,7 +176,9 @@ static const argument *find_argument(ao_site site, const ao_message *message, co
     ao_world *world = world_required("ao_argument");
     const event *given = world->asked ? world->asked : world->run.event;
     if (!given || event_task(given) != TASK_COMMAND || message->id != given->message.id) {
-        world_mistake(world, site, "only a command has arguments, and only while it is handled; read a message or a timer with AO_PAYLOAD");
+        world_mistake(world, site,
+                      "only a command has arguments, and only while it is handled; read a message or a timer "
+                      "with AO_PAYLOAD");
         return NULL;
     }
     const command *command = given->command;
@@ -178,15 +186,16 @@ static const argument *find_argument(ao_site site, const ao_message *message, co
     for (size_t at = 0; at < command->argument_count; at++)
         if (command->arguments[at].name == wanted) return &command->arguments[at];
     nearest nearest = {.wrong = name_text(wanted)};
-    for (size_t at = 0; at < command->argument_count; at++) nearest_offer(&nearest, name_text(command->arguments[at].name));
-    world_mistake(world, site, "the command %s %.200s has no argument \"%s\"%s", message->type, command->json, nearest.wrong,
-                  nearest_hint(&nearest));
+    for (size_t at = 0; at < command->argument_count; at++)
+        nearest_offer(&nearest, name_text(command->arguments[at].name));
+    world_mistake(world, site, "the command %s %.200s has no argument \"%s\"%s", message->type, command->json,
+                  nearest.wrong, nearest_hint(&nearest));
     return NULL;
 }
 
 static void wrong_type(ao_site site, const ao_message *command, const char *name, const char *wanted) {
-    world_mistake(current_world, site, "the argument \"%s\" of the command %s %.200s is not %s", name, command->type,
-                  (const char *)command->payload, wanted);
+    world_mistake(current_world, site, "the argument \"%s\" of the command %s %.200s is not %s", name,
+                  command->type, (const char *)command->payload, wanted);
 }
 
 int64_t ao_argument_int_at(ao_site site, const ao_message *command, const char *name) {

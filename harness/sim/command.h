@@ -4,7 +4,8 @@
 
 #include "sim/event.h"
 
-/* Gives the context the scenario's commands, unless it has its own, and reports any that the world cannot take. */
+/* Gives the context the scenario's commands, unless it has its own, and reports any that the world cannot
+ * take. */
 void commands_prepare(ao_world *world, context *context);
 /* Sets the run's horizon and end from the commands, and queues the first of them. */
 void commands_begin(ao_world *world);

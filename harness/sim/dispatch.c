@@ -22,7 +22,8 @@ static void watch_step(ao_world *world, const event *event) {
     const route *route = event->route;
     if (watch->pulse) ++*watch->pulse;
     if (watch->fingerprint)
-        world->run.fingerprint = hash_pair(world->run.fingerprint + (uint64_t)world->run.now_us, route->hash + event->occurrence);
+        world->run.fingerprint =
+            hash_pair(world->run.fingerprint + (uint64_t)world->run.now_us, route->hash + event->occurrence);
     /* Which type followed which at a node. Timers are left out, or frames would hide every race. */
     if (watch->features && event_task(event) != TASK_TIMER) {
         world_cover(world, route->hash ^ route->node->last_route_hash * GOLDEN_RATIO);
@@ -39,7 +40,8 @@ void dispatch_in_full(ao_world *world, event *event) {
     node_enter(node);
     if (world->watch.before_step) {
         event_id id = event_identity(event);
-        void (*handler)(void) = id.kind == EVENT_START ? (void (*)(void))node->config.start : (void (*)(void))event->route->handle;
+        void (*handler)(void) = id.kind == EVENT_START ? (void (*)(void))node->config.start
+                                                       : (void (*)(void))event->route->handle;
         world->watch.before_step(world, &id, handler);
     }
     event->route->handle(node, &event->message);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static void stop(ao_world *world, verdict_status status, failure_kind kind, const char *property, ao_site site,
-                 const char *format, va_list arguments) {
+static void stop(ao_world *world, verdict_status status, failure_kind kind, const char *property,
+                 ao_site site, const char *format, va_list arguments) {
     if (world->run.stopped || (status == VERDICT_FAIL && world->run.cut_short)) return;
     text message = {0};
     text_vformat(&message, format, arguments);
@@ -29,7 +29,8 @@ static void stop(ao_world *world, verdict_status status, failure_kind kind, cons
         va_end(arguments); \
     } while (0)
 
-void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format, ...) {
+void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format,
+                ...) {
     STOP(world, VERDICT_FAIL, kind, property, site);
 }
 
@@ -49,7 +50,8 @@ void ao_fail_at(ao_site site, const char *property, const char *format, ...) {
 void ao_end_run(ao_site site, ao_ending ending, const char *property, const char *format, ...) {
     ao_world *world = world_required("ao_end_run");
     bool mistake = ending == AO_MISTAKE || world->phase != PHASE_RUN;
-    STOP(world, mistake ? VERDICT_ERROR : VERDICT_FAIL, ending == AO_HUNG ? FAILURE_HANG : FAILURE_CRASH, property, site);
+    STOP(world, mistake ? VERDICT_ERROR : VERDICT_FAIL, ending == AO_HUNG ? FAILURE_HANG : FAILURE_CRASH,
+         property, site);
 }
 
 static void no_such_node(ao_world *world, ao_site site, const char *name) {
@@ -80,7 +82,8 @@ bool require_nodes(ao_world *world, ao_site site, const char *patterns) {
 name_id require_name(ao_world *world, ao_site site, const char *name, const char *what) {
     name_id id = name_of(name);
     if (name_is_valid(id)) return id;
-    world_mistake(world, site, "the name of %s must be 1 to %d bytes of UTF-8 with no control character, not \"%.60s\"",
+    world_mistake(world, site,
+                  "the name of %s must be 1 to %d bytes of UTF-8 with no control character, not \"%.60s\"",
                   what, MAX_NAME_SIZE, name_text(id));
     return 0;
 }
@@ -95,7 +98,8 @@ bool require_run(const ao_node *node, ao_site site, const char *call) {
     if (!node)
         world_mistake(world, site, "%s was given a NULL node", call);
     else if (node->world != world)
-        world_mistake(world, site, "%s was given a node of another scenario's world; keep no node in a global", call);
+        world_mistake(world, site,
+                      "%s was given a node of another scenario's world; keep no node in a global", call);
     else if (world->phase != PHASE_RUN)
         world_mistake(world, site, "%s needs a run: call it from a node's start callback or handlers", call);
     else
@@ -110,8 +114,8 @@ bool require_handler_of(const ao_node *node, ao_site site, const char *call) {
     if (!world->run.event)
         world_mistake(world, site, "%s belongs in a handler: checks and other callbacks only read", call);
     else if (world->run.running != node)
-        world_mistake(world, site, "%s was given the node %s in a handler of %s; a node acts only as itself", call,
-                      node->config.name, ao_name(world->run.running));
+        world_mistake(world, site, "%s was given the node %s in a handler of %s; a node acts only as itself",
+                      call, node->config.name, ao_name(world->run.running));
     else
         return true;
     return false;

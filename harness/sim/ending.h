@@ -5,8 +5,8 @@
 #include "sim/world.h"
 
 /* Ignored in a handler that a crash has cut short. */
-void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format, ...)
-    PRINTF(5, 6);
+void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format,
+                ...) PRINTF(5, 6);
 void world_cut_off(ao_world *world, const char *format, ...) PRINTF(2, 3);
 void world_mistake(ao_world *world, ao_site site, const char *format, ...) PRINTF(3, 4);
 

@@ -5,21 +5,25 @@
 
 void run_limit_memory(ao_world *world) {
     if (world->run_arena.held > MAX_RUN_MEMORY)
-        world_cut_off(world, "the run was cut off: its messages, timers and stores passed the limit of %d MiB",
+        world_cut_off(world,
+                      "the run was cut off: its messages, timers and stores passed the limit of %d MiB",
                       MAX_RUN_MEMORY >> 20);
 }
 
 event *event_allocate(ao_world *world) {
     if (++world->run.events_made > world->contract.max_events)
-        world_cut_off(world, "the run was cut off with %u messages and timers pending; is there a flood? "
-                             "If not, raise max_events in ao_contract()", world->contract.max_events);
+        world_cut_off(world,
+                      "the run was cut off with %u messages and timers pending; is there a flood? "
+                      "If not, raise max_events in ao_contract()",
+                      world->contract.max_events);
     run_limit_memory(world);
     return arena_take(&world->run_arena, sizeof(event));
 }
 
 bool payload_is_valid(ao_world *world, ao_site site, const void *payload, size_t size) {
     if (size > MAX_PAYLOAD_SIZE)
-        world_mistake(world, site, "%zu bytes are more than the limit of %d MiB", size, MAX_PAYLOAD_SIZE >> 20);
+        world_mistake(world, site, "%zu bytes are more than the limit of %d MiB", size,
+                      MAX_PAYLOAD_SIZE >> 20);
     else if (size && !payload)
         world_mistake(world, site, "the payload is NULL, but its size is %zu", size);
     else
@@ -42,7 +46,8 @@ void *payload_allocate(ao_world *world, size_t size) {
 }
 
 void payload_release(ao_world *world, const event *event) {
-    void **list = &world->run.free_payloads[size_class(event->message.size)], *block = (void *)event->message.payload;
+    void **list = &world->run.free_payloads[size_class(event->message.size)],
+         *block = (void *)event->message.payload;
     *(void **)block = *list;
     *list = block;
 }

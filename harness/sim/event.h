@@ -68,7 +68,8 @@ static inline event *event_make(ao_world *world, task task, route *route, int64_
         world->run.free_events = made->next;
     else
         made = event_allocate(world);
-    made->message = (ao_message){.type = route ? route->type_text : NULL, .from = route ? route->from_text : NULL};
+    made->message =
+        (ao_message){.type = route ? route->type_text : NULL, .from = route ? route->from_text : NULL};
     made->route = route;
     made->order = (uint64_t)task << TASK_SHIFT | ++world->run.sequence;
     made->due_us = made->natural_us = due_us;

@@ -35,7 +35,8 @@ static bool nodes_exist(ao_world *world, ao_site site, const fault *fault) {
     return require_nodes(world, site, name_text(fault->peers));
 }
 
-/* NULL if nothing handles the type, which makes a fault stale and not wrong: the type may have been renamed. */
+/* NULL if nothing handles the type, which makes a fault stale and not wrong: the type may have been renamed.
+ */
 static route *route_of(ao_world *world, const event_id *id) {
     return route_find(world, id->kind, world_node(world, id->from), world_node(world, id->node), id->type);
 }
@@ -53,7 +54,8 @@ static const char *missing_permission(ao_world *world, const fault *fault) {
     if (!route) return NULL;
     if (fault->kind == FAULT_DROP && !(route->allow & AO_LOSE)) return "AO_LOSE on the link";
     if (fault->kind == FAULT_DUPLICATE && !(route->allow & AO_DUPLICATE)) return "AO_DUPLICATE on the link";
-    if (fault->event.kind == EVENT_TIMER && !(node_allows & AO_LATE_TIMERS)) return "AO_LATE_TIMERS on the node";
+    if (fault->event.kind == EVENT_TIMER && !(node_allows & AO_LATE_TIMERS))
+        return "AO_LATE_TIMERS on the node";
     return route->max_delay_us && fault->length_us > route->max_delay_us ? "a larger max_delay_us" : NULL;
 }
 
@@ -61,13 +63,17 @@ static const char *overspent_budget(ao_world *world, const fault *fault) {
     unsigned budget = fault->kind == FAULT_DROP ? world->contract.max_drops : world->contract.max_crashes;
     if (!budget || (fault->kind != FAULT_DROP && fault->kind != FAULT_CRASH)) return NULL;
     unsigned *given = run_entry(world, table_key(KEY_TALLY, fault->kind), sizeof *given);
-    return ++*given <= budget ? NULL : fault->kind == FAULT_DROP ? "a larger max_drops" : "a larger max_crashes";
+    return ++*given <= budget          ? NULL
+           : fault->kind == FAULT_DROP ? "a larger max_drops"
+                                       : "a larger max_crashes";
 }
 
 static void aim_given(ao_world *world, ao_site site, given_fault *given) {
     const fault *fault = &given->fault;
     aim *aim = aim_at(world, &fault->event);
-    given_fault **slot = fault->kind == FAULT_CRASH ? &aim->crash : fault->kind == FAULT_DUPLICATE ? &aim->duplicate : &aim->fate;
+    given_fault **slot = fault->kind == FAULT_CRASH       ? &aim->crash
+                         : fault->kind == FAULT_DUPLICATE ? &aim->duplicate
+                                                          : &aim->fate;
     if (*slot) {
         world_mistake(world, site, "an earlier \"%s\" line already aims at this event; keep one of the two",
                       fault_kind_names[(*slot)->fault.kind]);
@@ -77,7 +83,9 @@ static void aim_given(ao_world *world, ao_site site, given_fault *given) {
     if (fault->kind == FAULT_CRASH)
         ask_about(world, fault->effects ? POINT_EFFECT : POINT_HANDLER);
     else
-        ask_about(world, fault->kind == FAULT_MAYBE ? POINT_MAYBE : fault->event.kind == EVENT_TIMER ? POINT_TIMER : POINT_ARRIVAL);
+        ask_about(world, fault->kind == FAULT_MAYBE         ? POINT_MAYBE
+                         : fault->event.kind == EVENT_TIMER ? POINT_TIMER
+                                                            : POINT_ARRIVAL);
     if (!fault->until.kind) return;
     struct aim *target = aim_at(world, &fault->until);
     given->next_waiting = target->waiting;
@@ -104,7 +112,8 @@ void given_add(ao_world *world, const fault *fault, const char *file) {
 }
 
 static bool hold(ao_world *world, given_fault *given, event *message) {
-    event_reference arrival = given->fault.until.kind ? aim_at(world, &given->fault.until)->arrival : (event_reference){0};
+    event_reference arrival =
+        given->fault.until.kind ? aim_at(world, &given->fault.until)->arrival : (event_reference){0};
     event *target = event_follow(arrival);
     if ((arrival.event && !target) || !inject_hold(world, message)) return false;
     given->held = event_refer(message);
@@ -166,14 +175,16 @@ static void explain_stale(text *out, ao_world *world, const given_fault *given) 
             explain_absent(out, world, &fault->until);
     } else if (fault_is_timed(fault)) {
         text_add(out, fault->at_us >= world->run.horizon_us ? "faults have ended by then"
-                      : fault->at_us > world->run.now_us    ? "the run had stopped by then"
-                                                            : "the node was already down or paused, or the budget was spent");
+                      : fault->at_us > world->run.now_us
+                          ? "the run had stopped by then"
+                          : "the node was already down or paused, or the budget was spent");
     } else if (!given->met) {
         explain_absent(out, world, &fault->event);
     } else {
-        text_add(out, fault->kind == FAULT_CRASH ? "the handler had fewer effects, faults had ended, or the budget was spent"
-                      : target                   ? "what it waits for had already come, or faults had ended"
-                                                 : "faults had ended by then, or the budget was spent");
+        text_add(out, fault->kind == FAULT_CRASH
+                          ? "the handler had fewer effects, faults had ended, or the budget was spent"
+                      : target ? "what it waits for had already come, or faults had ended"
+                               : "faults had ended by then, or the budget was spent");
     }
 }
 
@@ -185,7 +196,8 @@ size_t given_record_stale(ao_world *world) {
         explain_stale(&why, world, world->given.items[at]);
         if (!why.size) continue;
         stale++;
-        world_record(world, (ao_site){0}, (record){.kind = RECORD_STALE, .number = (uint32_t)at, .text = why.bytes});
+        world_record(world, (ao_site){0},
+                     (record){.kind = RECORD_STALE, .number = (uint32_t)at, .text = why.bytes});
     }
     text_free(&why);
     return stale;

@@ -10,8 +10,12 @@ static void record_fault(ao_world *world, record_kind kind, size_t place, uint32
     text_cut(&world->scratch, 0);
     fault_print(&world->scratch, fault, false);
     world_record(world, (ao_site){0},
-                 (record){.kind = kind, .number = (uint32_t)place, .node = fault->event.node, .event = fault->event,
-                          .cause = cause, .text = world->scratch.bytes});
+                 (record){.kind = kind,
+                          .number = (uint32_t)place,
+                          .node = fault->event.node,
+                          .event = fault->event,
+                          .cause = cause,
+                          .text = world->scratch.bytes});
 }
 
 static bool fire(ao_world *world, const fault *fault, uint32_t cause) {
@@ -23,7 +27,8 @@ static bool fire(ao_world *world, const fault *fault, uint32_t cause) {
 
 static bool fire_at_event(ao_world *world, fault_kind kind, const event *event, int64_t length_us) {
     world_cover(world, hash_mix(event->route->hash + kind));
-    return fire(world, &(fault){.kind = kind, .event = event_identity(event), .length_us = length_us}, event->cause);
+    return fire(world, &(fault){.kind = kind, .event = event_identity(event), .length_us = length_us},
+                event->cause);
 }
 
 static bool is_open(const ao_world *world, const event *event) {

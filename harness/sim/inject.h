@@ -14,7 +14,7 @@ bool inject_hold(ao_world *world, event *message);             /* for as long as
 /* Ends the hold early, once `target` is delivered or lost. Call it no later than the target's arrival. */
 void inject_hold_until(ao_world *world, event *held, event *target);
 
-bool inject_maybe(ao_world *world, event *question); /* at POINT_MAYBE */
+bool inject_maybe(ao_world *world, event *question);                /* at POINT_MAYBE */
 bool inject_crash(ao_world *world, event *handled, int64_t for_us); /* at POINT_HANDLER or POINT_EFFECT */
 
 /* Queues a crash, pause or cut at a later time, and sets `*fired` if it then happens. `fired` may be NULL. */
@@ -24,7 +24,8 @@ void inject_now(ao_world *world, outage *outage);
 
 /* Whether a message on the route can be lost now, by a drop, a cut or a crash. */
 static inline bool may_lose(const ao_world *world, const route *route) {
-    return route->allow & AO_LOSE && (!world->contract.max_drops || world->run.drops < world->contract.max_drops);
+    return route->allow & AO_LOSE &&
+           (!world->contract.max_drops || world->run.drops < world->contract.max_drops);
 }
 
 #endif

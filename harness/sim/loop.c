@@ -43,7 +43,8 @@ static void reset_node(ao_node *node) {
 void world_begin(ao_world *world, const context *context) {
     const watch *watch = &world->watch;
     clear(world, context);
-    world->watched = watch->level >= TRACE_OUTLINE || watch->features || watch->fingerprint || watch->pulse || watch->before_step;
+    world->watched = watch->level >= TRACE_OUTLINE || watch->features || watch->fingerprint || watch->pulse ||
+                     watch->before_step;
     FOR_EACH(node, world->nodes) reset_node(*node);
     FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
     event_schedule(world, event_make(world, TASK_BOOT, NULL, 0), 0);
@@ -92,6 +93,8 @@ void world_settle(ao_world *world) {
         for (more = true; more && run->steps < too_many;)
             more = !run->periodic_timers && world_advance(world, 4 * MAX_TIME_US, run->steps + 1);
     if (more)
-        world_cut_off(world, "the run was cut off after %u events; if it never goes idle, set settle_us in "
-                             "ao_contract(), or else raise max_events there", world->contract.max_events);
+        world_cut_off(world,
+                      "the run was cut off after %u events; if it never goes idle, set settle_us in "
+                      "ao_contract(), or else raise max_events there",
+                      world->contract.max_events);
 }

@@ -12,7 +12,8 @@ struct hold {
 };
 
 static void join_pipeline(ao_world *world, pipeline *pipeline, event *message) {
-    if (pipeline->run_number != world->run_number) *pipeline = (struct pipeline){.run_number = world->run_number};
+    if (pipeline->run_number != world->run_number)
+        *pipeline = (struct pipeline){.run_number = world->run_number};
     if (pipeline->first) {
         message->due_us = message->natural_us = MAX(message->natural_us, pipeline->last->natural_us);
         pipeline->last->next = message;
@@ -39,14 +40,16 @@ event *message_post(ao_world *world, route *route, const void *payload, size_t s
 }
 
 static route_slot *cache_slot(const ao_node *from, const char *to, const char *type) {
-    uint64_t mixed = ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)from->index << 40)) * GOLDEN_RATIO;
+    uint64_t mixed =
+        ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)from->index << 40)) * GOLDEN_RATIO;
     return &from->world->route_cache[mixed >> (64 - ROUTE_CACHE_BITS)];
 }
 
 /* NULL if there is a mistake, or if the send does not count. */
-__attribute__((noinline)) static route *route_slowly(ao_site site, ao_node *from, const char *to, const char *type,
-                                                     const void *payload, size_t size) {
-    if (!require_handler_of(from, site, "ao_send") || !payload_is_valid(from->world, site, payload, size)) return NULL;
+__attribute__((noinline)) static route *route_slowly(ao_site site, ao_node *from, const char *to,
+                                                     const char *type, const void *payload, size_t size) {
+    if (!require_handler_of(from, site, "ao_send") || !payload_is_valid(from->world, site, payload, size))
+        return NULL;
     ao_node *receiver = require_node(from->world, site, to);
     route *route = receiver ? route_require(from->world, site, EVENT_MESSAGE, from, receiver, type) : NULL;
     if (route && name_address_is_fixed(to, receiver->name) && name_address_is_fixed(type, route->id.type))
@@ -57,11 +60,13 @@ __attribute__((noinline)) static route *route_slowly(ao_site site, ao_node *from
 __attribute__((noinline)) static void record_send(ao_world *world, ao_site site, const event *message) {
     text payload = {0};
     if (world->watch.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
-    world_record(world, site, (record){.kind = RECORD_SEND, .event = event_identity(message), .text = payload.bytes});
+    world_record(world, site,
+                 (record){.kind = RECORD_SEND, .event = event_identity(message), .text = payload.bytes});
     text_free(&payload);
 }
 
-void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload, size_t size) {
+void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload,
+                size_t size) {
     route *route = NULL;
     if (node == acting_node && size <= (payload ? MAX_PAYLOAD_SIZE : 0)) {
         const route_slot *slot = cache_slot(node, to, type);
@@ -103,7 +108,8 @@ void message_release_after(ao_world *world, event *held, event *target) {
 void message_release_followers(ao_world *world, event *message) {
     for (const struct hold *hold = message->holds; hold; hold = hold->next) {
         event *held = event_follow(hold->held);
-        if (held && held->held && held->due_us > world->run.now_us) event_schedule(world, held, world->run.now_us);
+        if (held && held->held && held->due_us > world->run.now_us)
+            event_schedule(world, held, world->run.now_us);
     }
     if (!message->route->pipeline) return;
     event *next = message->route->pipeline->first = message->next;
@@ -132,7 +138,8 @@ bool message_is_hindered(ao_world *world, event *message) {
 
 void message_cut_short(ao_world *world, event *message) {
     /* A link that loses nothing and may repeat is one that redelivers until it is acknowledged. */
-    if ((message->route->allow & (AO_LOSE | AO_DUPLICATE)) == AO_DUPLICATE) message_repeat(world, message, world->run.now_us);
+    if ((message->route->allow & (AO_LOSE | AO_DUPLICATE)) == AO_DUPLICATE)
+        message_repeat(world, message, world->run.now_us);
     message_finish(world, message);
     outage_after_handler(world);
 }

@@ -23,10 +23,12 @@ unsigned model_rules(const ao_model *model) {
 }
 
 bool model_is_valid(const ao_model *model, problem *problem) {
-    if (!model || !name_is_valid(name_of(model->name))) return problem_set(problem, "the model needs a printable name");
+    if (!model || !name_is_valid(name_of(model->name)))
+        return problem_set(problem, "the model needs a printable name");
     for (size_t at = 0; at < model_scenario_count(model); at++) {
         const char *name = model_scenario(model, at)->name;
-        if (!name_is_valid(name_of(name))) return problem_set(problem, "scenario %zu needs a printable name", at + 1);
+        if (!name_is_valid(name_of(name)))
+            return problem_set(problem, "scenario %zu needs a printable name", at + 1);
         for (size_t earlier = 0; earlier < at; earlier++)
             if (!strcmp(model_scenario(model, earlier)->name, name))
                 return problem_set(problem, "the model has two scenarios called \"%s\"", name);
@@ -50,15 +52,16 @@ static bool is_choice(const ao_option *option, const char *word, problem *proble
         if (!strcmp(choice->name, word)) return true;
         nearest_offer(&nearest, choice->name);
     }
-    return !option->choices ||
-           problem_set(problem, "the option \"%s\" has no choice \"%s\"%s", option->name, word, nearest_hint(&nearest));
+    return !option->choices || problem_set(problem, "the option \"%s\" has no choice \"%s\"%s", option->name,
+                                           word, nearest_hint(&nearest));
 }
 
 static bool accepts_setting(const ao_model *model, const setting *setting, problem *problem) {
     const ao_option *option = find_option(model, name_text(setting->key), problem);
     bool accepted = option;
     text word = {0};
-    for (const char *rest = setting->value; accepted && list_next(&rest, &word);) accepted = is_choice(option, word.bytes, problem);
+    for (const char *rest = setting->value; accepted && list_next(&rest, &word);)
+        accepted = is_choice(option, word.bytes, problem);
     text_free(&word);
     return accepted;
 }
@@ -67,10 +70,11 @@ bool model_accepts(const ao_model *model, context *context, size_t *scenario, pr
     if (!context->model) context->model = name_of(model->name);
     if (!context->rules) context->rules = model_rules(model);
     if (context->model != name_of(model->name))
-        return problem_set(problem, "it is for the model \"%s\", and this is \"%s\"", name_text(context->model), model->name);
+        return problem_set(problem, "it is for the model \"%s\", and this is \"%s\"",
+                           name_text(context->model), model->name);
     if (context->rules != model_rules(model))
-        return problem_set(problem, "it is for rules %u of %s, and this model has rules %u", context->rules, model->name,
-                           model_rules(model));
+        return problem_set(problem, "it is for rules %u of %s, and this model has rules %u", context->rules,
+                           model->name, model_rules(model));
     FOR_EACH(setting, context->settings)
         if (!accepts_setting(model, setting, problem)) return false;
     nearest nearest = {.wrong = name_text(context->scenario)};
@@ -79,7 +83,8 @@ bool model_accepts(const ao_model *model, context *context, size_t *scenario, pr
         if (!context->scenario || context->scenario == name_of(name)) return true;
         nearest_offer(&nearest, name);
     }
-    return problem_set(problem, "%s has no scenario \"%s\"%s", model->name, nearest.wrong, nearest_hint(&nearest));
+    return problem_set(problem, "%s has no scenario \"%s\"%s", model->name, nearest.wrong,
+                       nearest_hint(&nearest));
 }
 
 typedef struct option_answer {

@@ -2,8 +2,8 @@
 #include "sim/node.h"
 
 #include "sim/ending.h"
-#include "sim/route.h"
 #include "sim/event.h"
+#include "sim/route.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -55,7 +55,8 @@ void node_free_heap(ao_node *node) {
 
 void node_reset_memory(ao_node *node) {
     for (size_t at = node->memories.count; at--;)
-        if (node->memories.items[at].reset) node->memories.items[at].reset(node, node->memories.items[at].user);
+        if (node->memories.items[at].reset)
+            node->memories.items[at].reset(node, node->memories.items[at].user);
     node_free_heap(node);
     if (node->config.initial_state)
         memcpy(node->state, node->config.initial_state, node->config.state_size);
@@ -65,7 +66,8 @@ void node_reset_memory(ao_node *node) {
 
 void *ao_resize(ao_node *node, void *bytes, size_t size) {
     if (size > SIZE_MAX / 2 || !require_run(node, (ao_site){0}, "ao_resize")) return NULL;
-    struct heap_block *block = bytes ? (struct heap_block *)((char *)bytes - offsetof(struct heap_block, bytes)) : NULL;
+    struct heap_block *block =
+        bytes ? (struct heap_block *)((char *)bytes - offsetof(struct heap_block, bytes)) : NULL;
     size_t old_size = block ? block->size : 0;
     struct heap_block **link = block ? block->link : &node->heap, *next = block ? block->next : node->heap;
     if (!size) {

@@ -11,7 +11,8 @@ static inline void node_enter(ao_node *node) {
 
 static inline void node_leave(ao_node *node) {
     for (size_t at = node->memories.count; at--;)
-        if (node->memories.items[at].leave) node->memories.items[at].leave(node, node->memories.items[at].user);
+        if (node->memories.items[at].leave)
+            node->memories.items[at].leave(node, node->memories.items[at].user);
 }
 
 /* What a visit interrupted. */

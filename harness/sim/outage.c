@@ -16,7 +16,8 @@ outage *outage_make(ao_world *world, const fault *fault) {
     if (only)
         peers[only->index] = true;
     else
-        FOR_EACH(node, world->nodes) peers[(*node)->index] = list_has(name_text(fault->peers), (*node)->config.name, true);
+        FOR_EACH(node, world->nodes)
+            peers[(*node)->index] = list_has(name_text(fault->peers), (*node)->config.name, true);
     made->peers = peers;
     return made;
 }
@@ -54,7 +55,8 @@ void outage_after_handler(ao_world *world) {
 void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
     for (size_t at = 0; at < count && !world->run.stopped; at++) {
         if (nodes[at]->outage || !nodes[at]->config.start) continue;
-        event *start = event_make(world, TASK_BOOT, route_find(world, EVENT_START, NULL, nodes[at], 0), world->run.now_us);
+        event *start = event_make(world, TASK_BOOT, route_find(world, EVENT_START, NULL, nodes[at], 0),
+                                  world->run.now_us);
         start->occurrence = route_next_occurrence(world, start->route);
         start->cause = 0;
         bool cut_short = dispatch(world, start);
@@ -66,7 +68,9 @@ void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
 }
 
 static void record_recovery(ao_world *world, const outage *outage, const ao_node *node) {
-    const char *verb = outage->fault.kind == FAULT_CUT ? "cut mends" : outage->fault.kind == FAULT_PAUSE ? "resumes" : "restarts";
+    const char *verb = outage->fault.kind == FAULT_CUT     ? "cut mends"
+                       : outage->fault.kind == FAULT_PAUSE ? "resumes"
+                                                           : "restarts";
     world_record(world, (ao_site){0}, (record){.kind = RECORD_RECOVER, .node = node->name, .text = verb});
 }
 
@@ -101,7 +105,9 @@ outage *outage_between(const ao_world *world, const ao_node *from, const ao_node
 }
 
 const char *outage_word(const outage *outage) {
-    return outage->fault.kind == FAULT_CUT ? "cut off" : outage->fault.kind == FAULT_PAUSE ? "paused" : "down";
+    return outage->fault.kind == FAULT_CUT     ? "cut off"
+           : outage->fault.kind == FAULT_PAUSE ? "paused"
+                                               : "down";
 }
 
 void outage_await(ao_world *world, outage *outage, event *event) {

@@ -19,7 +19,9 @@ bool ao_maybe_at(ao_site site, ao_node *node, const char *name) {
     event question = {.route = route, .occurrence = route_next_occurrence(world, route), .copy = 1};
     point_pass(world, POINT_MAYBE, &question);
     if (world_traces(world, RECORD_MAYBE))
-        world_record(world, site, (record){.kind = RECORD_MAYBE, .event = event_identity(&question), .number = question.chosen});
+        world_record(
+            world, site,
+            (record){.kind = RECORD_MAYBE, .event = event_identity(&question), .number = question.chosen});
     return question.chosen;
 }
 

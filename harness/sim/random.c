@@ -12,12 +12,15 @@ typedef struct stream {
 static stream *find_stream(ao_site site, ao_node *node, const char *name, const char *call) {
     ao_world *world = world_required(call);
     if (world->phase == PHASE_SETUP) {
-        world_mistake(world, site, "%s cannot be used in set-up, which serves every workload seed; "
-                                   "draw in a scenario's workload callback, or in a node's start callback", call);
+        world_mistake(world, site,
+                      "%s cannot be used in set-up, which serves every workload seed; "
+                      "draw in a scenario's workload callback, or in a node's start callback",
+                      call);
         return NULL;
     }
     if (world->phase == PHASE_RUN && !require_handler_of(node, site, call)) return NULL;
-    uint64_t identity = hash_pair(node ? name_hash(node->name) : 0, name_hash(require_name(world, site, name, "a stream")));
+    uint64_t identity =
+        hash_pair(node ? name_hash(node->name) : 0, name_hash(require_name(world, site, name, "a stream")));
     stream *found = run_entry(world, table_key(KEY_STREAM, identity), sizeof *found);
     if (!found->seeded) found->seed = found->state = hash_pair(world->run.context->workload, identity);
     found->seeded = world->draws_random = true;

@@ -2,11 +2,13 @@
 #include "sim/record_text.h"
 
 void event_print_briefly(text *out, const event_id *event) {
-    text_format(out, "%s%s ", event->kind == EVENT_TIMER ? "timer " : "", event->kind == EVENT_START ? "start" : name_text(event->type));
+    text_format(out, "%s%s ", event->kind == EVENT_TIMER ? "timer " : "",
+                event->kind == EVENT_START ? "start" : name_text(event->type));
     occurrence_print(out, event);
 }
 
-static void print_event(text *out, const char *verb, const record *record, const char *preposition, name_id other) {
+static void print_event(text *out, const char *verb, const record *record, const char *preposition,
+                        name_id other) {
     text_add(out, verb);
     event_print_briefly(out, &record->event);
     if (other) text_format(out, " %s %s", preposition, name_text(other));
@@ -24,7 +26,8 @@ void record_print(text *out, const record *record) {
         if (record->kind == RECORD_SEND)
             print_event(out, "sends ", record, "to", event->node);
         else
-            print_event(out, event->kind == EVENT_COMMAND ? "handles command " : "handles ", record, "from", event->from);
+            print_event(out, event->kind == EVENT_COMMAND ? "handles command " : "handles ", record, "from",
+                        event->from);
         if (*record->text) text_format(out, " %s", record->text);
         break;
     case RECORD_LOST:
@@ -42,8 +45,13 @@ void record_print(text *out, const record *record) {
         else
             text_format(out, "deletes %s", record->text);
         break;
-    case RECORD_STATE: text_format(out, "%s %s -> %s", record->text, or_absent(record->before), or_absent(record->after)); break;
-    case RECORD_DIFF: text_format(out, "%s: expected %s, actual %s", record->text, or_absent(record->before), or_absent(record->after)); break;
+    case RECORD_STATE:
+        text_format(out, "%s %s -> %s", record->text, or_absent(record->before), or_absent(record->after));
+        break;
+    case RECORD_DIFF:
+        text_format(out, "%s: expected %s, actual %s", record->text, or_absent(record->before),
+                    or_absent(record->after));
+        break;
     case RECORD_TIMER: text_format(out, "timer %s %s", name_text(event->type), record->text); break;
     case RECORD_COMMIT: text_add(out, "commits"); break;
     case RECORD_CRASH: text_add(out, "crashes"); break;

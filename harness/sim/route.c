@@ -26,7 +26,8 @@ static int exactness(const char *patterns, const ao_node *node) {
 
 static int rank_one_way(const ao_link_config *rule, const ao_node *from, const ao_node *to) {
     if (from == to) {
-        bool named = rule->from && rule->to && !strcmp(rule->from, from->config.name) && !strcmp(rule->to, rule->from);
+        bool named =
+            rule->from && rule->to && !strcmp(rule->from, from->config.name) && !strcmp(rule->to, rule->from);
         return named ? 6 : 0;
     }
     int sender = exactness(rule->from, from), receiver = exactness(rule->to, to);
@@ -48,14 +49,16 @@ static void apply_link_rules(ao_world *world, route *route) {
     int best = 1, best_latency = 1, best_delay = 1;
     FOR_EACH(rule, world->links) {
         int matched = rank(&rule->config, route);
-        if (matched >= best) best = matched, route->allow = rule->config.allow, ordered = rule->config.ordered;
+        if (matched >= best)
+            best = matched, route->allow = rule->config.allow, ordered = rule->config.ordered;
         if (matched >= best_latency && rule->config.latency_us)
             best_latency = matched, route->latency_us = rule->config.latency_us;
         if (matched >= best_delay && rule->config.max_delay_us)
             best_delay = matched, route->max_delay_us = rule->config.max_delay_us;
     }
     if (!ordered) return;
-    void **place = table_place(&world->table, table_key(KEY_LINK, (uint64_t)route->id.from << 32 | route->id.node));
+    void **place =
+        table_place(&world->table, table_key(KEY_LINK, (uint64_t)route->id.from << 32 | route->id.node));
     if (!*place) *place = arena_zeroed(&world->arena, sizeof(pipeline));
     route->pipeline = *place;
 }
@@ -90,8 +93,10 @@ void route_explain_missing(text *out, const ao_node *node, const char *type) {
                 nearest.best ? nearest_hint(&nearest) : "; add one with ao_on()");
 }
 
-route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node, const char *type) {
-    static const char *const what[] = {"", "a message type", "a command type", "a timer", "", "a fault point"};
+route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node,
+                     const char *type) {
+    static const char *const what[] = {"", "a message type", "a command type", "a timer",
+                                       "", "a fault point"};
     name_id name = require_name(world, site, type, what[kind]);
     route *found = name ? route_find(world, kind, from, node, name) : NULL;
     if (found || !name) return found;

@@ -29,7 +29,8 @@ struct route {
 /* NULL if the node has no handler for it. */
 route *route_find(ao_world *world, event_kind kind, ao_node *from, ao_node *node, name_id type);
 /* The same, but NULL comes with a mistake. */
-route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node, const char *type);
+route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node,
+                     const char *type);
 /* Adds "NODE has no handler for TYPE", and a hint. */
 void route_explain_missing(text *out, const ao_node *node, const char *type);
 

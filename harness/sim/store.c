@@ -72,16 +72,23 @@ void ao_store_put_at(ao_site site, ao_node *node, const char *key, const void *b
     if (!require_handler_of(node, site, "ao_store_put")) return;
     ao_world *world = node->world;
     if (!key) world_mistake(world, site, "ao_store_put was given a NULL key");
-    if (!key || (bytes && !payload_is_valid(world, site, bytes, size)) || world->run_arena.held > MAX_RUN_MEMORY) return;
+    if (!key || (bytes && !payload_is_valid(world, site, bytes, size)) ||
+        world->run_arena.held > MAX_RUN_MEMORY)
+        return;
     write_value(node, key, bytes, size);
     if (world_traces(world, RECORD_STORE))
-        world_record_text(world, site, (record){.kind = RECORD_STORE, .number = bytes ? (uint32_t)size : 0, .after = bytes ? "written" : ""}, "%s", key);
+        world_record_text(world, site,
+                          (record){.kind = RECORD_STORE,
+                                   .number = bytes ? (uint32_t)size : 0,
+                                   .after = bytes ? "written" : ""},
+                          "%s", key);
 }
 
 void ao_commit_at(ao_site site, ao_node *node) {
     if (!require_handler_of(node, site, "ao_commit") || !world_counts(node->world)) return;
     end_transaction(node, true);
-    if (world_traces(node->world, RECORD_COMMIT)) world_record(node->world, site, (record){.kind = RECORD_COMMIT});
+    if (world_traces(node->world, RECORD_COMMIT))
+        world_record(node->world, site, (record){.kind = RECORD_COMMIT});
     node->world->observer.committed(node);
     point_pass_effect(node->world);
 }
@@ -105,7 +112,10 @@ const void *ao_store_get(ao_node *node, const char *key, size_t *size) {
 
 const char *ao_store_next(ao_node *node, const char *key) {
     const store_entry *before = find_entry(node, key);
-    for (const store_entry *entry = before ? before->next : node && !key ? node->first_key : NULL; entry; entry = entry->next)
+    for (const store_entry *entry = before         ? before->next
+                                    : node && !key ? node->first_key
+                                                   : NULL;
+         entry; entry = entry->next)
         if (visible_value(node, entry)->present) return entry->key;
     return NULL;
 }

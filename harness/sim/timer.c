@@ -6,10 +6,12 @@
 #include "sim/outage.h"
 #include "sim/tracing.h"
 
-static void record_timer(ao_world *world, ao_site site, const event *timer, const char *verb, int64_t after_us) {
+static void record_timer(ao_world *world, ao_site site, const event *timer, const char *verb,
+                         int64_t after_us) {
     text when = {0};
     if (after_us) text_add_duration(&when, after_us);
-    world_record_text(world, site, (record){.kind = RECORD_TIMER, .event = timer->route->id}, "%s%s", verb, text_string(&when));
+    world_record_text(world, site, (record){.kind = RECORD_TIMER, .event = timer->route->id}, "%s%s", verb,
+                      text_string(&when));
     text_free(&when);
 }
 
@@ -30,7 +32,8 @@ uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
     if (node->timers) node->timers->previous = timer;
     node->timers = timer;
     event_schedule(world, timer, timer->due_us);
-    if (world_traces(world, RECORD_TIMER)) record_timer(world, site, timer, config.periodic ? "every " : "in ", after_us);
+    if (world_traces(world, RECORD_TIMER))
+        record_timer(world, site, timer, config.periodic ? "every " : "in ", after_us);
     return timer->message.id;
 }
 
@@ -52,11 +55,13 @@ void timers_end(ao_world *world, ao_node *node) {
 
 static size_t visit_matching(ao_site site, ao_node *node, ao_timer_filter filter, bool cancelling) {
     ao_world *world = node->world;
-    const route *route = filter.name ? route_require(world, site, EVENT_TIMER, NULL, node, filter.name) : NULL;
+    const route *route =
+        filter.name ? route_require(world, site, EVENT_TIMER, NULL, node, filter.name) : NULL;
     size_t count = 0;
     for (event *timer = node->timers, *next; timer; timer = next) {
         next = timer->next;
-        if ((filter.name && timer->route != route) || (filter.group && timer->message.group != filter.group) ||
+        if ((filter.name && timer->route != route) ||
+            (filter.group && timer->message.group != filter.group) ||
             (filter.id && timer->message.id != filter.id))
             continue;
         count++;
@@ -68,7 +73,8 @@ static size_t visit_matching(ao_site site, ao_node *node, ao_timer_filter filter
 
 size_t ao_timer_cancel_at(ao_site site, ao_node *node, ao_timer_filter filter) {
     /* An id that was never set is 0, and must not cancel everything. */
-    if (!require_handler_of(node, site, "ao_timer_cancel") || (!filter.name && !filter.group && !filter.id)) return 0;
+    if (!require_handler_of(node, site, "ao_timer_cancel") || (!filter.name && !filter.group && !filter.id))
+        return 0;
     return visit_matching(site, node, filter, true);
 }
 

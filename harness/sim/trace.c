@@ -18,19 +18,27 @@ typedef struct header {
 } header;
 
 void journal_add(journal *journal, const record *record) {
-    const char *strings[STRINGS] = {name_text(record->node), name_text(record->event.from), name_text(record->event.node),
-                                    name_text(record->event.type), record->file, record->text, record->before,
-                                    record->after, record->stack};
+    const char *strings[STRINGS] = {name_text(record->node),
+                                    name_text(record->event.from),
+                                    name_text(record->event.node),
+                                    name_text(record->event.type),
+                                    record->file,
+                                    record->text,
+                                    record->before,
+                                    record->after,
+                                    record->stack};
     size_t sizes[STRINGS], total = sizeof(header);
-    for (int at = 0; at < STRINGS; at++) total += sizes[at] = strings[at] && *strings[at] ? strlen(strings[at]) + 1 : 1;
+    for (int at = 0; at < STRINGS; at++)
+        total += sizes[at] = strings[at] && *strings[at] ? strlen(strings[at]) + 1 : 1;
     /* Half is kept for the faults, without which a finding would be lost. */
     bool needed = record_level(record->kind) == TRACE_FAULTS;
     if ((journal->overflowed && !needed) || journal->size + total > journal->capacity / (needed ? 1 : 2)) {
         journal->overflowed = true;
         return;
     }
-    header header = {record->kind,  record->step, record->cause, record->number, record->event.kind,
-                     record->event.occurrence, record->event.copy, record->line, record->at_us};
+    header header = {record->kind,       record->step,       record->cause,
+                     record->number,     record->event.kind, record->event.occurrence,
+                     record->event.copy, record->line,       record->at_us};
     char *next = mempcpy(journal->bytes + journal->size, &header, sizeof header);
     for (int at = 0; at < STRINGS; at++) {
         if (sizes[at] > 1) next = mempcpy(next, strings[at], sizes[at] - 1);
@@ -55,8 +63,10 @@ static const char *read_record(record *record, const char *next, const char *end
     }
     event_id event = {header.event_kind,        name_look_up(strings[1]), name_look_up(strings[2]),
                       name_look_up(strings[3]), header.occurrence,        header.copy};
-    *record = (struct record){header.kind, header.step, header.cause, header.number, header.at_us, name_look_up(strings[0]),
-                              event,       header.line, strings[4],   strings[5],    strings[6],   strings[7], strings[8]};
+    *record = (struct record){
+        header.kind, header.step, header.cause, header.number, header.at_us, name_look_up(strings[0]),
+        event,       header.line, strings[4],   strings[5],    strings[6],   strings[7],
+        strings[8]};
     return next;
 }
 

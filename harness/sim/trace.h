@@ -20,7 +20,8 @@ typedef enum record_kind {
     RECORD_DIFF,    /* part of the verdict: the field `text`, expected `before`, actual `after` */
     RECORD_ANSWER,  /* a worker's answer, called `before`; no part of the run */
     /* TRACE_OUTLINE */
-    RECORD_HANDLE, /* starts a step; `text` is the payload; a command's `number` is its place in the context */
+    RECORD_HANDLE, /* starts a step; `text` is the payload; a command's `number` is its place in the context
+                    */
     RECORD_SEND,
     RECORD_LOST, /* `text` says why */
     RECORD_COMMIT,
@@ -35,7 +36,8 @@ typedef enum record_kind {
     RECORD_TOKEN,
     RECORD_RANDOM,
     RECORD_LOG,
-    RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `after` is empty */
+    RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `after` is empty
+                   */
     RECORD_STATE, /* the field `text` went from `before` to `after`; empty means absent */
     RECORD_KINDS
 } record_kind;

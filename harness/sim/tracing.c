@@ -10,7 +10,8 @@
 enum { MAX_FRAMES = 48 };
 
 /* Only a sanitized build has it. */
-void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size) __attribute__((weak));
+void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size)
+    __attribute__((weak));
 
 /* Keeps the frames of the model alone. */
 static void add_stack(text *out) {
@@ -32,7 +33,8 @@ static bool is_heard(const ao_world *world, record_kind kind) {
 void world_record(ao_world *world, ao_site site, record record) {
     run_state *run = &world->run;
     if (!world_traces(world, record.kind) || !is_heard(world, record.kind)) return;
-    if (!run->healed && run->now_us >= run->horizon_us && world->fired.count && world_traces(world, RECORD_HEAL)) {
+    if (!run->healed && run->now_us >= run->horizon_us && world->fired.count &&
+        world_traces(world, RECORD_HEAL)) {
         run->healed = true;
         journal_add(world->watch.journal, &(struct record){.kind = RECORD_HEAL, .at_us = run->horizon_us});
     }
@@ -48,7 +50,8 @@ void world_record(ao_world *world, ao_site site, record record) {
     text_free(&stack);
 }
 
-static void record_formatted(ao_world *world, ao_site site, record record, const char *format, va_list arguments) {
+static void record_formatted(ao_world *world, ao_site site, record record, const char *format,
+                             va_list arguments) {
     text formatted = {0}, printable = {0};
     text_vformat(&formatted, format, arguments);
     text_add_printable(&printable, formatted.bytes, "");
@@ -68,7 +71,8 @@ void world_record_text(ao_world *world, ao_site site, record record, const char 
 void world_record_event(ao_world *world, record_kind kind, const event *event, const char *text) {
     if (!world_traces(world, kind)) return;
     event_id id = event_identity(event);
-    world_record(world, (ao_site){0}, (record){.kind = kind, .node = id.node, .event = id, .cause = event->cause, .text = text});
+    world_record(world, (ao_site){0},
+                 (record){.kind = kind, .node = id.node, .event = id, .cause = event->cause, .text = text});
 }
 
 void ao_log_at(ao_site site, const char *format, ...) {
@@ -92,5 +96,6 @@ void ao_cover(uint64_t place) {
 }
 
 void ao_feature(const char *name, uint64_t value) {
-    if (ao_guided() && world_counts(current_world)) world_cover(current_world, hash_pair(name_hash(name_of(name)), value));
+    if (ao_guided() && world_counts(current_world))
+        world_cover(current_world, hash_pair(name_hash(name_of(name)), value));
 }

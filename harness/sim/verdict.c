@@ -29,7 +29,8 @@ void verdict_set(verdict *verdict, verdict_status status, ao_site site, const ch
 void verdict_set_failure(verdict *verdict, failure_kind kind, const char *property, ao_site site,
                          const char *message) {
     verdict->kind = kind;
-    copy_printable(verdict->property, sizeof verdict->property, property && *property ? property : "unnamed", "");
+    copy_printable(verdict->property, sizeof verdict->property, property && *property ? property : "unnamed",
+                   "");
     verdict_set(verdict, VERDICT_FAIL, site, message);
 }
 

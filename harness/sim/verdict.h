@@ -9,7 +9,12 @@
 #include <anyorder.h>
 
 /* In rising order of precedence. */
-typedef enum verdict_status { VERDICT_PASS, VERDICT_INCONCLUSIVE, VERDICT_FAIL, VERDICT_ERROR } verdict_status;
+typedef enum verdict_status {
+    VERDICT_PASS,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_FAIL,
+    VERDICT_ERROR
+} verdict_status;
 extern const char *const verdict_status_names[VERDICT_ERROR + 1];
 
 typedef struct verdict {

@@ -65,7 +65,14 @@ typedef struct link_rule {
 } link_rule;
 
 /* The places where a fault can strike. Each kind is counted on its own. */
-typedef enum point_kind { POINT_ARRIVAL, POINT_TIMER, POINT_HANDLER, POINT_EFFECT, POINT_MAYBE, POINT_KINDS } point_kind;
+typedef enum point_kind {
+    POINT_ARRIVAL,
+    POINT_TIMER,
+    POINT_HANDLER,
+    POINT_EFFECT,
+    POINT_MAYBE,
+    POINT_KINDS
+} point_kind;
 
 typedef struct points {
     uint32_t count;
@@ -109,13 +116,13 @@ typedef struct run_state {
     uint32_t steps, deliveries;
     points points[POINT_KINDS];
     event *free_events;
-    event *event;      /* whose handler is running */
-    ao_node *running;  /* whose code is running, in a handler or not */
-    uint32_t effects;  /* of the running handler */
-    bool cut_short;    /* a crash has fallen inside the running handler */
-    bool stopped;      /* there is a verdict */
-    bool healed;       /* the trace says so */
-    fault crash;       /* that cut it short */
+    event *event;     /* whose handler is running */
+    ao_node *running; /* whose code is running, in a handler or not */
+    uint32_t effects; /* of the running handler */
+    bool cut_short;   /* a crash has fallen inside the running handler */
+    bool stopped;     /* there is a verdict */
+    bool healed;      /* the trace says so */
+    fault crash;      /* that cut it short */
     uint32_t drops, crashes, periodic_timers, events_made;
     uint32_t fired_by_kind[FAULT_KINDS];
     uint64_t timer_ids, fingerprint;
@@ -161,13 +168,13 @@ struct ao_world {
     VECTOR(process *) processes;
     VECTOR(link_rule) links;
     VECTOR(struct destructor) destructors;
-    unsigned allowed; /* the flags that some node or link has */
+    unsigned allowed;  /* the flags that some node or link has */
     bool draws_random; /* some run has used the workload seed */
     arena arena;
     table table; /* nodes, routes and options, for the world's whole life */
     observer observer;
     struct checks *checks;
-    void *user; /* of the running callback, unless it is a handler */
+    void *user;         /* of the running callback, unless it is a handler */
     const event *asked; /* the command whose `ready` callback is running */
     route_slot route_cache[1 << ROUTE_CACHE_BITS];
 };
@@ -179,8 +186,21 @@ struct destructor {
 
 /* Keeps the kinds of key in the two tables apart. */
 typedef enum key_space {
-    KEY_NODE, KEY_ROUTE, KEY_LINK, KEY_OPTION, KEY_STORE, KEY_STREAM, KEY_COPIES, KEY_GIVEN, KEY_TOKEN_KIND,
-    KEY_TOKEN, KEY_REPLICA, KEY_MONOTONE, KEY_REPORT, KEY_SOMETIMES, KEY_TALLY
+    KEY_NODE,
+    KEY_ROUTE,
+    KEY_LINK,
+    KEY_OPTION,
+    KEY_STORE,
+    KEY_STREAM,
+    KEY_COPIES,
+    KEY_GIVEN,
+    KEY_TOKEN_KIND,
+    KEY_TOKEN,
+    KEY_REPLICA,
+    KEY_MONOTONE,
+    KEY_REPORT,
+    KEY_SOMETIMES,
+    KEY_TALLY
 } key_space;
 
 static inline uint64_t table_key(key_space space, uint64_t value) {

@@ -8,7 +8,8 @@
 #include "sim/given.h"
 
 static void answer(trial *trial, const char *name, text *content) {
-    journal_add(trial->stage->watch.journal, &(record){.kind = RECORD_ANSWER, .before = name, .text = content->bytes});
+    journal_add(trial->stage->watch.journal,
+                &(record){.kind = RECORD_ANSWER, .before = name, .text = content->bytes});
     text_free(content);
 }
 
@@ -19,8 +20,8 @@ static json_t *describe_node(const ao_node *node) {
         if (handler->config.optional) json_array_append_new(optional, json_text(name_text(handler->type)));
     }
     return json_pack("{s:s, s:o, s:o, s:o, s:i}", "name", node->config.name, "process",
-                     json_text(node->process->name ? name_text(node->process->name) : NULL), "handles", handles, "optional", optional,
-                     "allow", (int)node->config.allow);
+                     json_text(node->process->name ? name_text(node->process->name) : NULL), "handles",
+                     handles, "optional", optional, "allow", (int)node->config.allow);
 }
 
 void answer_with_world(trial *trial) {
@@ -28,8 +29,9 @@ void answer_with_world(trial *trial) {
     json_t *nodes = json_array(), *sometimes = json_array();
     FOR_EACH(node, world->nodes) json_array_append_new(nodes, describe_node(*node));
     FOR_EACH(name, world->checks->sometimes) json_array_append_new(sometimes, json_text(name_text(*name)));
-    json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes, "allow", (int)world->allowed,
-                                           "commands", (json_int_t)trial->context.commands.count));
+    json_t *all =
+        memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes, "allow",
+                                 (int)world->allowed, "commands", (json_int_t)trial->context.commands.count));
     text content = {0};
     text_add_json(&content, all, 0);
     json_decref(all);
@@ -47,7 +49,7 @@ static json_t *fields_as_json(ao_node *node) {
 /* The hooks of a world have no user pointer, and a worker runs one request at a time. */
 static struct {
     void (*stepped)(ao_node *node);
-    size_t running; /* the place of the command whose handler ran last, plus one */
+    size_t running;  /* the place of the command whose handler ran last, plus one */
     json_t **fields; /* by place */
 } logging;
 
@@ -82,7 +84,8 @@ void answer_with_log(trial *trial, const faults *faults, const char *file) {
         if (all->items[at].type) log_print_command(&log, &all->items[at], logging.fields[at]);
     FOR_EACH(node, world->nodes)
         if (checkpoints && (*node)->config.fields)
-            log_print_command(&log, &(command){.node = (*node)->name, .at_us = AT_END}, fields_as_json(*node));
+            log_print_command(&log, &(command){.node = (*node)->name, .at_us = AT_END},
+                              fields_as_json(*node));
     free(logging.fields);
     answer(trial, "log", &log);
 }

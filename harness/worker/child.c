@@ -51,7 +51,8 @@ _Noreturn static void become(const child_config *config, int output, pid_t paren
     dup2(output, STDERR_FILENO);
     for (size_t at = 0; at < COUNT_OF(config->inherited); at++)
         if (config->inherited[at]) fcntl(config->inherited[at], F_SETFD, 0);
-    for (const char *const *setting = config->environment; setting && *setting; setting++) putenv((char *)*setting);
+    for (const char *const *setting = config->environment; setting && *setting; setting++)
+        putenv((char *)*setting);
     if (config->argv) {
         execvp(config->argv[0], (char *const *)config->argv);
         dprintf(STDERR_FILENO, "cannot run %s: %s\n", config->argv[0], strerror(errno));
@@ -99,7 +100,8 @@ bool child_drain(child *child) {
 /* It is left to be waited for, so that its id cannot go to another process before its group is killed. */
 bool child_has_ended(child *child) {
     siginfo_t ended = {0};
-    return !child->pid || waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid;
+    return !child->pid || waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) ||
+           ended.si_pid;
 }
 
 void child_stop(child *child, int signal_number, double patience_seconds) {
@@ -123,15 +125,17 @@ void child_free(child *child) {
 
 page page_open(int descriptor) {
     struct stat status;
-    void *bytes = fstat(descriptor, &status) ? MAP_FAILED
-                                             : mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    void *bytes = fstat(descriptor, &status)
+                      ? MAP_FAILED
+                      : mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (bytes == MAP_FAILED) fatal("cannot map shared memory: %s", strerror(errno));
     return (page){bytes, (size_t)status.st_size, descriptor};
 }
 
 page page_create(size_t size) {
     int descriptor = memfd_create("anyorder", MFD_CLOEXEC);
-    if (descriptor < 0 || ftruncate(descriptor, (off_t)size)) fatal("cannot make shared memory: %s", strerror(errno));
+    if (descriptor < 0 || ftruncate(descriptor, (off_t)size))
+        fatal("cannot make shared memory: %s", strerror(errno));
     return page_open(descriptor);
 }
 

@@ -10,9 +10,9 @@
 /* A zeroed child is not running. */
 typedef struct child {
     pid_t pid;
-    int output;  /* its stdout and stderr */
-    text tail;   /* the last of what it wrote */
-    int status;  /* from waitpid(), once it has ended */
+    int output; /* its stdout and stderr */
+    text tail;  /* the last of what it wrote */
+    int status; /* from waitpid(), once it has ended */
 } child;
 
 typedef struct child_config {

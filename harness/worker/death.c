@@ -43,9 +43,11 @@ static void explain(const child *child, const char *property, text *message) {
     if ((found = strstr(output, "Assertion `")) || (found = strstr(output, "runtime error: ")))
         add_until(message, found, "\n");
     else if (!strcmp(property, "exit"))
-        text_format(message, "the model's code ended the process, with status %d", WEXITSTATUS(child->status));
+        text_format(message, "the model's code ended the process, with status %d",
+                    WEXITSTATUS(child->status));
     else
-        text_format(message, "the model's code died of %s%s", *property >= 'A' && *property <= 'Z' ? "SIG" : "", property);
+        text_format(message, "the model's code died of %s%s",
+                    *property >= 'A' && *property <= 'Z' ? "SIG" : "", property);
 }
 
 void death_judge(verdict *verdict, const child *child, double hung_seconds) {
@@ -53,12 +55,15 @@ void death_judge(verdict *verdict, const child *child, double hung_seconds) {
     int line = find_site(text_string(&child->tail), &file);
     if (hung_seconds) {
         text_add(&property, "timeout");
-        text_format(&message, "the model's code did not return within %gs; if it is only slow, raise --timeout", hung_seconds);
+        text_format(&message,
+                    "the model's code did not return within %gs; if it is only slow, raise --timeout",
+                    hung_seconds);
     } else {
         name_cause(child, &property);
         explain(child, text_string(&property), &message);
     }
-    verdict_set_failure(verdict, hung_seconds ? FAILURE_HANG : FAILURE_CRASH, property.bytes, (ao_site){file.bytes, line}, message.bytes);
+    verdict_set_failure(verdict, hung_seconds ? FAILURE_HANG : FAILURE_CRASH, property.bytes,
+                        (ao_site){file.bytes, line}, message.bytes);
     text_free(&file);
     text_free(&property);
     text_free(&message);

@@ -30,7 +30,12 @@ typedef struct request {
     size_t size;
 } request;
 
-typedef enum worker_phase { WORKER_STARTING, WORKER_SETTING_UP, WORKER_IN_REFERENCE, WORKER_RUNNING } worker_phase;
+typedef enum worker_phase {
+    WORKER_STARTING,
+    WORKER_SETTING_UP,
+    WORKER_IN_REFERENCE,
+    WORKER_RUNNING
+} worker_phase;
 
 typedef struct desk {
     request request;
@@ -42,6 +47,7 @@ typedef struct desk {
     verdict verdict;
     uint32_t steps, deliveries;
     int64_t horizon_us;
+    bool reference_passed;
     size_t completed_size;
 
     /* The request's context, faults and bytes; later, the completed context. */

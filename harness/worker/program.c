@@ -27,7 +27,8 @@ void program_locate(program *program, const ao_model *model, const char *called)
     char *self = realpath("/proc/self/exe", NULL);
     if (!self) fatal("cannot find this program through /proc/self/exe");
     size_t size = strlen(self);
-    if (size > strlen(SANITIZED) && !strcmp(self + size - strlen(SANITIZED), SANITIZED)) size -= strlen(SANITIZED);
+    if (size > strlen(SANITIZED) && !strcmp(self + size - strlen(SANITIZED), SANITIZED))
+        size -= strlen(SANITIZED);
     program->optimized = beside(program, self, size, "");
     if (!program->optimized) program->optimized = arena_text(&program->arena, self);
     program->sanitized = beside(program, self, size, SANITIZED);

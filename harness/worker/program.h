@@ -12,7 +12,7 @@ typedef struct program {
     const char *optimized; /* NULL makes a worker a fork of this process */
     const char *sanitized; /* the optimized one if there is none */
     const char *libfuzzer, *afl, *afl_mutator; /* NULL if not built */
-    double timeout_seconds; /* after which a handler has hung */
+    double timeout_seconds;                    /* after which a handler has hung */
     arena arena;
 } program;
 

@@ -53,7 +53,8 @@ static void write_completed_context(server *server) {
     text_cut(&server->scratch, 0);
     order_print_header(&server->scratch, &server->trial.context);
     order_print_inputs(&server->scratch, &server->trial.context);
-    if (server->scratch.size >= sizeof server->desk->text) fatal("the commands take more than the limit of %d MiB", MAX_FILE_SIZE >> 20);
+    if (server->scratch.size >= sizeof server->desk->text)
+        fatal("the commands take more than the limit of %d MiB", MAX_FILE_SIZE >> 20);
     memcpy(server->desk->text, text_string(&server->scratch), server->scratch.size);
     server->desk->completed_size = server->scratch.size;
 }
@@ -68,6 +69,7 @@ static void run(server *server) {
         trial_run_reference(trial);
     fflush(stdout);
     verdict_clear(&desk->verdict);
+    desk->reference_passed = trial->reference.passed;
     desk->phase = WORKER_RUNNING;
     if (desk->request.kind == REQUEST_RUN_BYTES)
         server->reader.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
@@ -85,9 +87,12 @@ static void serve_request(server *server) {
     desk *desk = server->desk;
     desk->phase = WORKER_SETTING_UP;
     read_request(server);
-    server->stage.watch = (watch){.level = MAX(desk->request.level, TRACE_FAULTS), .journal = desk_journal(desk), .pulse = &desk->pulse};
+    server->stage.watch = (watch){.level = MAX(desk->request.level, TRACE_FAULTS),
+                                  .journal = desk_journal(desk),
+                                  .pulse = &desk->pulse};
     if (desk->request.kind == REQUEST_RUN_BYTES)
-        server->reader.choose_context(server->stage.model, server->bytes.bytes, server->bytes.size, &server->trial.context);
+        server->reader.choose_context(server->stage.model, server->bytes.bytes, server->bytes.size,
+                                      &server->trial.context);
     if (desk->context_size && !trial_prepare(&server->trial, &server->stage)) return;
     if (desk->request.wants_context) write_completed_context(server);
     if (desk->request.kind == REQUEST_DESCRIBE)
@@ -102,7 +107,8 @@ void worker_serve(const ao_model *model, bytes_reader reader, int desk_descripto
     limit_own_memory();
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     static server server;
-    server = (struct server){.desk = own_desk, .reader = reader, .stage = {.model = model, .verdict = &own_desk->verdict}};
+    server = (struct server){
+        .desk = own_desk, .reader = reader, .stage = {.model = model, .verdict = &own_desk->verdict}};
     for (char signal; read(socket, &signal, 1) == 1;) {
         serve_request(&server);
         fflush(stdout);

@@ -31,12 +31,14 @@ static void add_options(text *out, const char *name, const char *ours) {
 
 static void start(worker *worker) {
     int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets)) fatal("cannot make a socket pair: %s", strerror(errno));
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets))
+        fatal("cannot make a socket pair: %s", strerror(errno));
     char page[16], socket[16];
     snprintf(page, sizeof page, "%d", worker->page.descriptor);
     snprintf(socket, sizeof socket, "%d", sockets[1]);
     text asan = {0}, ubsan = {0};
-    add_options(&asan, "ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096:color=never");
+    add_options(&asan, "ASAN_OPTIONS",
+                "detect_leaks=0:handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096:color=never");
     add_options(&ubsan, "UBSAN_OPTIONS", "print_stacktrace=1:report_error_type=1");
     text_format(&asan, ":symbolize=%d", !worker->hasty);
     text_format(&ubsan, ":symbolize=%d", !worker->hasty);
@@ -71,16 +73,20 @@ void worker_use(worker *worker, const context *context) {
     worker->context = context;
     worker->has_context = false;
     text_cut(&worker->context_text, 0);
-    order_print_header(&worker->context_text, context);
-    order_print_inputs(&worker->context_text, context);
 }
 
 static void write_request(worker *worker, request request, const faults *faults) {
     if (!worker->page.bytes) worker->page = page_create(sizeof(desk) + sizeof(journal) + JOURNAL_CAPACITY);
     desk *desk = worker->page.bytes;
+    if (!worker->context_text.size) {
+        order_print_header(&worker->context_text, worker->context);
+        order_print_inputs(&worker->context_text, worker->context);
+    }
     text_cut(&worker->faults_text, 0);
     if (faults) order_print_faults(&worker->faults_text, faults);
     desk->request = request;
+    desk->reference_passed = false;
+    if (request.kind == REQUEST_RUN_BYTES && !worker->context->own_commands) worker->has_context = false;
     desk->context_size = worker->has_context ? 0 : worker->context_text.size;
     desk->faults_size = worker->faults_text.size;
     if (desk->context_size + desk->faults_size + request.size >= sizeof desk->text)
@@ -102,14 +108,16 @@ static double patience_seconds(const worker *worker, const desk *desk) {
 
 static ending await_answer(worker *worker) {
     const desk *desk = worker->page.bytes;
-    struct pollfd sources[] = {{.fd = worker->socket, .events = POLLIN}, {.fd = worker->child.output, .events = POLLIN}};
+    struct pollfd sources[] = {{.fd = worker->socket, .events = POLLIN},
+                               {.fd = worker->child.output, .events = POLLIN}};
     uint64_t pulse = desk->pulse;
     /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
     for (double silent = 0, then = clock_seconds(); silent < patience_seconds(worker, desk);) {
         int ready = poll(sources, COUNT_OF(sources), 10);
         if (ready > 0 && sources[1].revents && !child_drain(&worker->child)) sources[1].fd = -1;
         char answer;
-        if (ready > 0 && sources[0].revents) return recv(worker->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
+        if (ready > 0 && sources[0].revents)
+            return recv(worker->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
         if (!ready && child_has_ended(&worker->child)) return DIED;
         double now = clock_seconds();
         silent = desk->pulse == pulse ? silent + MIN(now - then, 0.05) : 0;
@@ -128,14 +136,18 @@ static void judge_death(worker *worker, ending ending, result *result) {
     death_judge(&result->verdict, &worker->child, ending == HUNG ? patience_seconds(worker, desk) : 0);
     if (desk->phase >= WORKER_IN_REFERENCE) return;
     text message = {0};
-    text_format(&message, "%s: %s\n%s", desk->phase == WORKER_STARTING ? "the model's process did not start" : "in a set-up or workload callback",
+    text_format(&message, "%s: %s\n%s",
+                desk->phase == WORKER_STARTING ? "the model's process did not start"
+                                               : "in a set-up or workload callback",
                 result->verdict.message, text_string(&worker->child.tail));
-    verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
+    verdict_set(&result->verdict, VERDICT_ERROR,
+                (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
     text_free(&message);
 }
 
 /* The worker knows only lines of the request. This finds where the user wrote them. */
-static ao_site origin(const worker *worker, const faults *faults, const char *faults_file, const verdict *verdict) {
+static ao_site origin(const worker *worker, const faults *faults, const char *faults_file,
+                      const verdict *verdict) {
     const context *context = worker->context;
     if (!strcmp(verdict->file, REQUEST_FAULTS)) {
         size_t place = (size_t)verdict->line - 2;
@@ -147,21 +159,25 @@ static ao_site origin(const worker *worker, const faults *faults, const char *fa
     size_t commands = context->own_commands ? context->commands.count : 0;
     if (lines_after < commands) return context->commands.items[commands - 1 - lines_after].site;
     lines_after -= context->own_commands ? MAX(commands, 1) : 0;
-    return lines_after < context->snapshot.count ? context->snapshot.items[context->snapshot.count - 1 - lines_after].site : (ao_site){0};
+    return lines_after < context->snapshot.count
+               ? context->snapshot.items[context->snapshot.count - 1 - lines_after].site
+               : (ao_site){0};
 }
 
 static void read_fired(result *result) {
     VECTOR(const char *) lines = {0};
     FOR_EACH(record, result->trace.records) {
         if (record->kind == RECORD_FAULT) vector_push(lines, record->text);
-        if (record->kind == RECORD_AMENDED && record->number < lines.count) lines.items[record->number] = record->text;
+        if (record->kind == RECORD_AMENDED && record->number < lines.count)
+            lines.items[record->number] = record->text;
     }
     text all = {0};
     FOR_EACH(line, lines) text_format(&all, "%s\n", *line);
     problem problem;
     result->schedule.faults.count = 0;
     if (all.size && !order_parse_faults(&result->schedule.faults, all.bytes, &problem))
-        verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){0}, "the model overwrote the harness's memory; replay it in a sanitized build");
+        verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){0},
+                    "the model overwrote the harness's memory; replay it in a sanitized build");
     text_free(&all);
     vector_free(lines);
 }
@@ -174,7 +190,8 @@ static void read_completed_context(const worker *worker, result *result) {
     text_add_bytes(&content, desk->text, MIN(desk->completed_size, sizeof desk->text));
     bool parsed = content.size && order_parse(&completed, &content, "", &problem);
     /* Commands that were given keep their places in the user's file. */
-    context_copy(&result->schedule.context, parsed && !worker->context->own_commands ? &completed.context : worker->context);
+    context_copy(&result->schedule.context,
+                 parsed && !worker->context->own_commands ? &completed.context : worker->context);
     if (parsed) result->schedule.context.scenario = completed.context.scenario;
     schedule_free(&completed);
     text_free(&content);
@@ -187,7 +204,9 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     text_cut(&worker->child.tail, 0);
     ending ending = send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker) : DIED;
     result->verdict = desk->verdict;
-    worker->has_context = desk->phase >= WORKER_IN_REFERENCE && request.kind == REQUEST_RUN;
+    worker->has_context =
+        desk->phase >= WORKER_IN_REFERENCE &&
+        (request.kind == REQUEST_RUN || (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
     if (ending != ANSWERED) judge_death(worker, ending, result);
     text_cut(&result->output, 0);
     text_add(&result->output, text_string(&worker->child.tail));
@@ -195,10 +214,13 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     result->steps = desk->steps;
     result->deliveries = desk->deliveries;
     result->horizon_us = desk->horizon_us;
+    result->reference_passed = desk->reference_passed;
     if (ending != ANSWERED) death_place_in_trace(&result->verdict, &result->trace, &result->steps);
     read_fired(result);
     if (request.wants_context) read_completed_context(worker, result);
-    if (strcmp(result->verdict.file, REQUEST_CONTEXT) != 0 && strcmp(result->verdict.file, REQUEST_FAULTS) != 0) return;
+    if (strcmp(result->verdict.file, REQUEST_CONTEXT) != 0 &&
+        strcmp(result->verdict.file, REQUEST_FAULTS) != 0)
+        return;
     ao_site site = origin(worker, faults, worker->context->file, &result->verdict);
     snprintf(result->verdict.file, sizeof result->verdict.file, "%s", site.file ? site.file : "");
     result->verdict.line = *result->verdict.file ? site.line : 0;
@@ -214,6 +236,7 @@ void worker_ask(worker *worker, request request, const faults *faults, result *r
     if (request.wants_context) worker_use(worker, &result->schedule.context);
     ask_once(worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = request.level}, NULL, result);
     if (result->verdict.status == VERDICT_PASS) result->verdict = first;
+    result->reference_passed = false;
     worker_use(worker, given);
 }
 
@@ -223,10 +246,4 @@ void worker_free(worker *worker) {
     page_free(&worker->page);
     text_free(&worker->context_text);
     text_free(&worker->faults_text);
-}
-
-void result_free(result *result) {
-    schedule_free(&result->schedule);
-    trace_free(&result->trace);
-    text_free(&result->output);
 }

@@ -2,20 +2,10 @@
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
-#include "schedule/schedule.h"
+#include "check/result.h"
 #include "worker/child.h"
 #include "worker/desk.h"
 #include "worker/program.h"
-
-/* A zeroed result is empty. */
-typedef struct result {
-    verdict verdict;
-    schedule schedule; /* the faults that fired, and the completed context if it was wanted */
-    trace trace;
-    text output; /* what the model printed, or its dying words */
-    uint32_t steps, deliveries;
-    int64_t horizon_us;
-} result;
 
 /* Set the first members and zero the rest. The process starts when it is needed. */
 typedef struct worker {
@@ -39,6 +29,5 @@ void worker_ask(worker *worker, request request, const faults *faults, result *r
 /* Makes the next request start a fresh process. */
 void worker_retire(worker *worker);
 void worker_free(worker *worker);
-void result_free(result *result);
 
 #endif

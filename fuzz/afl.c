@@ -1,0 +1,50 @@
+/* The entry points that AFL++'s driver calls in persistent mode, and the bridge from features to its map. */
+#include "search/target.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+extern uint8_t *__afl_area_ptr;
+extern uint32_t __afl_final_loc;
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
+
+static uint8_t features[FEATURE_COUNT];
+static uint32_t slots[FEATURE_COUNT];
+
+/* The map is only as large as the number of edges, so the features register as edges to get slots in it. That
+ * is no documented interface, which is why a test checks that features guide AFL++. */
+__attribute__((constructor)) static void claim_slots(void) {
+    __sanitizer_cov_trace_pc_guard_init(slots, slots + FEATURE_COUNT);
+}
+
+/* Slot 0 is the driver's sign of life. */
+static void forget_coverage(void) {
+    memset(__afl_area_ptr + 1, 0, __afl_final_loc);
+    memset(features, 0, sizeof features);
+}
+
+static void pass_features_on(void) {
+    for (uint8_t *hit = features; (hit = memchr(hit, 1, (size_t)(features + FEATURE_COUNT - hit))); *hit = 0)
+        __afl_area_ptr[slots[hit - features]] = 1;
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    anyorder_target_start(ao_program_model(), (guide){features, forget_coverage});
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    /* The fork server's children do not inherit this, and one that hangs would outlive everything. */
+    static bool is_tied;
+    if (!is_tied) is_tied = !prctl(PR_SET_PDEATHSIG, SIGKILL);
+    anyorder_target_run(bytes, size);
+    pass_features_on();
+    return 0;
+}
+
+const char *__asan_default_options(void) {
+    return "detect_leaks=0";
+}

@@ -1,0 +1,43 @@
+/* libFuzzer's entry points. They are all in one file, because a linker silently leaves out an archive member
+ * that nothing refers to. */
+#include "search/target.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* libFuzzer reads this section only in the executable itself, never in a shared library. */
+__attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8_t features[FEATURE_COUNT];
+
+extern uint8_t __start___sancov_cntrs[] __attribute__((weak));
+extern uint8_t __stop___sancov_cntrs[] __attribute__((weak));
+
+static void forget_coverage(void) {
+    if (__start___sancov_cntrs)
+        memset(__start___sancov_cntrs, 0, (size_t)(__stop___sancov_cntrs - __start___sancov_cntrs));
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    anyorder_target_start(ao_program_model(), (guide){features, forget_coverage});
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    if (!anyorder_target_run(bytes, size)) _exit(0);
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+    return anyorder_mutate(bytes, size, room, NULL, 0, seed);
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+                                 size_t second_size, uint8_t *out, size_t room, unsigned seed) {
+    memcpy(out, first, MIN(first_size, room));
+    return anyorder_mutate(out, MIN(first_size, room), room, second, second_size, seed);
+}
+
+/* A run that a crash or a failure ends leaves the model's own allocations behind, by design. */
+const char *__asan_default_options(void) {
+    return "detect_leaks=0";
+}

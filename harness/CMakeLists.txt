@@ -1,0 +1,39 @@
+# The library, and the main function of a model's tool.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ANYORDER_NEEDS REQUIRED jansson zlib libxxhash)
+set(system_libraries jansson z resolv)
+
+# How the harness's own code is compiled. Its paths are made relative, which is how its stack frames are told from a
+# model's. It has no coverage counters whatever the flags say, since they would drown the model's.
+add_library(anyorder_internal INTERFACE)
+target_include_directories(anyorder_internal INTERFACE . include ${ANYORDER_NEEDS_INCLUDE_DIRS})
+target_compile_definitions(anyorder_internal INTERFACE _GNU_SOURCE "ANYORDER_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_options(anyorder_internal INTERFACE -g -fno-lto "$<$<CONFIG:>:-O2>"
+    "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/harness=anyorder" "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/fuzz=anyorder"
+    "-fdebug-prefix-map=${CMAKE_BINARY_DIR}=."
+    "$<$<C_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>")
+
+include(cmake/embed_page.cmake)
+file(GLOB sources CONFIGURE_DEPENDS
+    base/*.c schedule/*.c sim/*.c check/*.c worker/*.c search/*.c report/*.c campaign/*.c cli/*.c)
+list(FILTER sources EXCLUDE REGEX "cli/main\\.c$")
+
+# With every symbol, for anyorder's own tests.
+add_library(anyorder_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
+target_link_libraries(anyorder_core PRIVATE anyorder_internal PUBLIC ${system_libraries})
+
+# The same as one object that exports the API alone, so that no name in it can clash with a user's.
+set(whole "${CMAKE_CURRENT_BINARY_DIR}/anyorder.o")
+add_custom_command(OUTPUT "${whole}"
+    COMMAND "${CMAKE_LINKER}" -r --whole-archive "$<TARGET_FILE:anyorder_core>" -o "${whole}"
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=ao_*" "--keep-global-symbol=anyorder_*" "${whole}"
+    DEPENDS anyorder_core VERBATIM)
+add_library(anyorder STATIC "${whole}")
+set_target_properties(anyorder PROPERTIES LINKER_LANGUAGE C)
+target_include_directories(anyorder PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(anyorder PUBLIC ${system_libraries})
+add_library(anyorder::anyorder ALIAS anyorder)
+
+add_library(anyorder_main STATIC cli/main.c)
+target_link_libraries(anyorder_main PRIVATE "$<BUILD_INTERFACE:anyorder_internal>" PUBLIC anyorder)
+add_library(anyorder::main ALIAS anyorder_main)

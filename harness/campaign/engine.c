@@ -1,0 +1,143 @@
+/* The command lines and environments of libFuzzer, AFL++ and the random engine. */
+#include "campaign/engine.h"
+
+#include "base/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *const engine_names[ENGINE_KINDS + 1] = {"libfuzzer", "afl", "random"};
+
+static bool is_on_path(const char *command) {
+    text candidate = {0};
+    bool found = false;
+    for (const char *path = getenv("PATH"); path && *path && !found; path += *path == ':') {
+        size_t size = strcspn(path, ":");
+        text_cut(&candidate, 0);
+        text_format(&candidate, "%.*s/%s", (int)size, path, command);
+        found = !access(candidate.bytes, X_OK);
+        path += size;
+    }
+    text_free(&candidate);
+    return found;
+}
+
+bool engine_is_available(const program *program, engine_kind engine, problem *problem) {
+    if (engine == ENGINE_LIBFUZZER && !program->libfuzzer)
+        return problem_set(
+            problem,
+            "the engine libfuzzer is not built: %s-libfuzzer is missing. Build with clang and its runtime "
+            "(Debian: clang, libclang-rt-dev), or use --engine random",
+            program->optimized);
+    if (engine == ENGINE_AFL && (!program->afl || !program->afl_mutator))
+        return problem_set(
+            problem,
+            "the engine afl is not built: %s-afl or its mutator is missing. Build with clang and AFL++ "
+            "(Debian: clang, libclang-rt-dev, afl++), or use --engine random",
+            program->optimized);
+    return engine != ENGINE_AFL || is_on_path("afl-fuzz") ||
+           problem_set(problem, "afl-fuzz is not on PATH (Debian: afl++)");
+}
+
+typedef struct launch {
+    paths arguments, environment;
+} launch;
+
+static void add(paths *words, const char *format, ...) PRINTF(2, 3);
+static void add(paths *words, const char *format, ...) {
+    text word = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&word, format, arguments);
+    va_end(arguments);
+    paths_add(words, word.bytes);
+    text_free(&word);
+}
+
+static void add_each(paths *words, const char *const *list) {
+    for (; *list; list++) paths_add(words, *list);
+}
+
+/* Never 0, which would have libFuzzer choose its own. */
+static unsigned engine_seed(const job *job) {
+    return (unsigned)(hash_pair(job->station->seed, job->starts) % INT32_MAX) + 1;
+}
+
+/* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. */
+static bool plan_libfuzzer(launch *launch, const job *job, const program *program, const char *folder,
+                           problem *problem) {
+    add_each(&launch->arguments,
+             (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-mutate_depth=2",
+                              "-timeout=0", "-verbosity=0", "-detect_leaks=0", "-rss_limit_mb=4096",
+                              "-close_fd_mask=1", "-print_funcs=0", "-exact_artifact_path=/dev/null",
+                              "-report_slow_units=1000000", NULL});
+    add(&launch->arguments, "-max_len=%d", MAX_INPUT_SIZE);
+    add(&launch->arguments, "-seed=%u", engine_seed(job));
+    add(&launch->arguments, "%s%s/inputs", *folder == '-' ? "./" : "", folder);
+    add(&launch->environment, "ASAN_OPTIONS=detect_leaks=0:symbolize=0");
+    add(&launch->environment, "UBSAN_OPTIONS=symbolize=0");
+    return folder_make(launch->arguments.list.items[launch->arguments.list.count - 1], problem);
+}
+
+/* AFL++ needs one input to start from; this one is the reference run. Trimming would only cut records apart.
+ */
+static bool plan_afl(launch *launch, const job *job, const program *program, const char *folder,
+                     problem *problem) {
+    paths *arguments = &launch->arguments;
+    add_each(arguments, (const char *[]){"afl-fuzz", "-m", "none", "-t", "86400000", "-i", NULL});
+    add(arguments, "%s/inputs", folder);
+    add(arguments, "-o");
+    add(arguments, "%s/afl-%u", folder, job->number);
+    folder_remove(arguments->list.items[arguments->list.count - 1]);
+    add(arguments, "-s");
+    add(arguments, "%u", engine_seed(job));
+    add_each(arguments, (const char *[]){"--", program->afl, NULL});
+    add(&launch->environment, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", program->afl_mutator);
+    add_each(&launch->environment,
+             (const char *[]){"AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_NO_UI=1",
+                              "AFL_NO_AFFINITY=1", "AFL_FAST_CAL=1", "AFL_SKIP_CPUFREQ=1",
+                              "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FORKSRV_INIT_TMOUT=60000",
+                              "AFL_IGNORE_UNKNOWN_ENVS=1",
+                              "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0",
+                              "UBSAN_OPTIONS=abort_on_error=1:symbolize=0", NULL});
+    text start = {0};
+    text_format(&start, "%s/inputs/reference", folder);
+    bool written =
+        file_exists(start.bytes) || file_write(start.bytes, (uint8_t[GENE_SIZE]){0}, GENE_SIZE, problem);
+    text_free(&start);
+    return written;
+}
+
+bool job_start(job *job, const program *program, const char *folder, problem *problem) {
+    launch launch = {0};
+    bool started = true;
+    if (job->engine == ENGINE_LIBFUZZER) started = plan_libfuzzer(&launch, job, program, folder, problem);
+    if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, folder, problem);
+    if (job->engine == ENGINE_RANDOM)
+        add_each(&launch.arguments, (const char *[]){program->optimized, RANDOM_ENGINE_ARGUMENT, NULL});
+    add(&launch.environment, STATION_VARIABLE "=%d", job->page.descriptor);
+    vector_push(launch.arguments.list, NULL);
+    vector_push(launch.environment.list, NULL);
+    job->station->done = job->station->stop = job->station->running = false;
+    job->silent_seconds = 0;
+    job->starts++;
+    /* afl-fuzz has children and shared memory of its own to clear away. */
+    child_config config = {.argv = launch.arguments.list.items,
+                           .environment = launch.environment.list.items,
+                           .inherited = {job->page.descriptor},
+                           .death_signal = job->engine == ENGINE_AFL ? SIGTERM : SIGKILL};
+    started = started && child_start(&job->child, &config, problem);
+    paths_free(&launch.arguments);
+    paths_free(&launch.environment);
+    return started;
+}
+
+void job_stop(job *job) {
+    job->station->stop = true;
+    bool is_afl = job->engine == ENGINE_AFL;
+    /* A moment lets the run that is under way end, so that the counts are those of whole runs. */
+    for (int waited_ms = 0; waited_ms < 100 && job->station->running && !child_has_ended(&job->child);
+         waited_ms++)
+        usleep(1000);
+    child_stop(&job->child, is_afl ? SIGTERM : 0, is_afl ? 5 : 0);
+}

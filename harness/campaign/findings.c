@@ -1,0 +1,168 @@
+/* Takes a failure from its confirmation to its folder. */
+#include "campaign/findings.h"
+
+#include "base/clock.h"
+#include "report/html.h"
+#include "report/terminal.h"
+#include "schedule/order.h"
+#include "search/examine.h"
+#include "search/shrink.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_SLUG_SIZE = 60 };
+
+void print_invocation(text *out, const program *program, const char *subcommand) {
+    text_add_shell(out, program->called);
+    text_format(out, " %s", subcommand);
+    if (!program->model->file) return;
+    text_add(out, " ");
+    text_add_shell(out, program->model->file);
+}
+
+void print_slug(text *out, const char *name) {
+    size_t start = out->size;
+    bool parted = false;
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (out->size - start >= MAX_SLUG_SIZE && (*at & 0xc0) != 0x80) break;
+        bool kept = *at >= 0x80 || isalnum(*at);
+        if (kept && parted && out->size > start) text_add(out, "-");
+        if (kept) text_add_bytes(out, at, 1);
+        parted = !kept;
+    }
+    if (out->size == start) text_add(out, "unnamed");
+}
+
+bool schedule_save(const schedule *schedule, const char *path, problem *problem) {
+    text content = {0};
+    order_print(&content, schedule);
+    bool saved = file_write(path, content.bytes, content.size, problem);
+    text_free(&content);
+    return saved;
+}
+
+void finding_examine(finding *finding, const program *program, const schedule *schedule, request request,
+                     bool also_optimized) {
+    finding->sanitized = true;
+    examine(program, true, schedule, request, &finding->result);
+    if (finding->result.verdict.status != VERDICT_PASS || !also_optimized ||
+        program->optimized == program->sanitized)
+        return;
+    finding->sanitized = false;
+    examine(program, false, schedule, request, &finding->result);
+}
+
+void finding_name_file(finding *finding, const program *program, const char *path) {
+    text copy = {0};
+    text_add(&copy, path);
+    text_free(&finding->file);
+    finding->file = copy;
+    text_cut(&finding->replay, 0);
+    print_invocation(&finding->replay, program, "replay");
+    text_add(&finding->replay, *copy.bytes == '-' ? " ./" : " ");
+    text_add_shell(&finding->replay, copy.bytes);
+    if (program->timeout_seconds != DEFAULT_TIMEOUT_SECONDS)
+        text_format(&finding->replay, " --timeout %g", program->timeout_seconds);
+}
+
+/* The nth folder for failures of this kind and property, counted from 1. */
+static void print_folder(text *path, const char *out, size_t out_size, const verdict *verdict,
+                         unsigned number) {
+    text_cut(path, 0);
+    while (out_size > 1 && out[out_size - 1] == '/') out_size--;
+    text_format(path, "%.*s/", (int)out_size, out);
+    if (verdict->status == VERDICT_FAIL) text_format(path, "%s-", failure_kind_names[verdict->kind]);
+    print_slug(path, verdict->status == VERDICT_FAIL ? verdict->property : "mistake");
+    if (number > 1) text_format(path, "-%u", number);
+}
+
+static bool save_beside(const finding *finding, const char *name, const void *bytes, size_t size, text *path,
+                        problem *problem) {
+    text_cut(path, 0);
+    text_format(path, "%.*s%s", (int)(file_name(finding->file.bytes) - finding->file.bytes),
+                finding->file.bytes, name);
+    return file_write(path->bytes, bytes, size, problem);
+}
+
+bool finding_save(finding *finding, const program *program, const char *out, const void *input, size_t size,
+                  problem *problem) {
+    text path = {0};
+    bool saved = folder_make(out, problem);
+    for (unsigned number = 1; saved; number++) {
+        print_folder(&path, out, strlen(out), &finding->result.verdict, number);
+        if (!mkdir(path.bytes, 0777)) break;
+        saved = errno == EEXIST ||
+                problem_set(problem, "cannot make the folder %s: %s", path.bytes, strerror(errno));
+    }
+    text_add(&path, "/found.order");
+    finding->result.schedule.expect = (expectation){0};
+    saved = saved && schedule_save(&finding->result.schedule, path.bytes, problem);
+    if (saved) finding_name_file(finding, program, path.bytes);
+    if (saved && input) saved = save_beside(finding, "input", input, size, &path, problem);
+    text_free(&path);
+    return saved;
+}
+
+void finding_explain(finding *finding, const program *program) {
+    finding->has_pass =
+        find_nearest_pass(program, finding->sanitized, &finding->result, &finding->pass, &finding->left_out);
+}
+
+/* Fuzzing again finds the same bug again, and should not fill the disk with copies. */
+static void join_earlier_folder(finding *finding, const text *shrunk) {
+    text own = {0}, other = {0}, content = {0};
+    text_add_bytes(&own, finding->file.bytes,
+                   (size_t)(file_name(finding->file.bytes) - finding->file.bytes - 1));
+    problem ignored;
+    for (unsigned number = 1;; number++) {
+        print_folder(&other, own.bytes, (size_t)(file_name(own.bytes) - own.bytes), &finding->result.verdict,
+                     number);
+        if (!strcmp(other.bytes, own.bytes) || !folder_exists(other.bytes)) break;
+        text_add(&other, "/shrunk.order");
+        if (!file_read(other.bytes, &content, &ignored) || strcmp(text_string(&content), shrunk->bytes) != 0)
+            continue;
+        folder_remove(own.bytes);
+        text_cut(&finding->file, 0);
+        text_add(&finding->file, other.bytes);
+        break;
+    }
+    text_free(&own);
+    text_free(&other);
+    text_free(&content);
+}
+
+static bool save_reports(finding *finding, problem *problem) {
+    text content = {0}, path = {0};
+    print_page(&content, finding);
+    bool saved = save_beside(finding, "trace.html", content.bytes, content.size, &path, problem);
+    if (saved) text_add(&finding->page, path.bytes);
+    text_cut(&content, 0);
+    print_finding(&content, finding, false);
+    saved = saved && save_beside(finding, "report.txt", content.bytes, content.size, &path, problem);
+    text_free(&content);
+    text_free(&path);
+    return saved;
+}
+
+bool finding_shrink(finding *finding, const program *program, problem *problem) {
+    double start = clock_seconds();
+    finding->found_faults = finding->result.schedule.faults.count;
+    finding->found_commands = finding->result.schedule.context.commands.count;
+    finding->shrink_runs = shrink(program, finding->sanitized, &finding->result);
+    finding->shrink_seconds = clock_seconds() - start;
+    finding->was_shrunk = true;
+    text shrunk = {0}, path = {0};
+    order_print(&shrunk, &finding->result.schedule);
+    join_earlier_folder(finding, &shrunk);
+    /* A folder that was joined has this very text already, and may hold the file that is being shrunk. */
+    bool joined = !strcmp(file_name(finding->file.bytes), "shrunk.order");
+    bool saved = joined || save_beside(finding, "shrunk.order", shrunk.bytes, shrunk.size, &path, problem);
+    if (saved) finding_name_file(finding, program, joined ? finding->file.bytes : path.bytes);
+    text_free(&shrunk);
+    text_free(&path);
+    finding_explain(finding, program);
+    return saved && save_reports(finding, problem);
+}

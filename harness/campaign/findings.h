@@ -1,0 +1,28 @@
+/* Takes a failure from its confirmation to its folder: saved, shrunk, explained, and saved again. */
+#ifndef CAMPAIGN_FINDINGS_H
+#define CAMPAIGN_FINDINGS_H
+
+#include "report/finding.h"
+#include "worker/worker.h"
+
+/* Examines in the sanitized build. If that passes and `also_optimized` is set, in the optimized build too. */
+void finding_examine(finding *finding, const program *program, const schedule *schedule, request request,
+                     bool also_optimized);
+/* Writes `found.order` into a new folder under `out`, with the input that led to it if there is one. */
+bool finding_save(finding *finding, const program *program, const char *out, const void *input, size_t size,
+                  problem *problem);
+/* Shrinks a saved finding, and adds `shrunk.order`, the report and the page to its folder. If an earlier
+ * folder has the same shrunk schedule, that one stays in its place. */
+bool finding_shrink(finding *finding, const program *program, problem *problem);
+/* Looks for the nearest schedule that passes. */
+void finding_explain(finding *finding, const program *program);
+/* Sets its file, and the command that replays that. */
+void finding_name_file(finding *finding, const program *program, const char *path);
+
+/* Starts a command that the user can paste. */
+void print_invocation(text *out, const program *program, const char *subcommand);
+/* The name as part of a file name: letters and digits of any script, with dashes between. */
+void print_slug(text *out, const char *name);
+bool schedule_save(const schedule *schedule, const char *path, problem *problem);
+
+#endif

@@ -1,0 +1,55 @@
+/* The flags of the command line. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include "base/file.h"
+#include "campaign/engine.h"
+
+typedef enum flag {
+    FLAG_SCENARIO,
+    FLAG_SET,
+    FLAG_WORKLOAD,
+    FLAG_COMMANDS,
+    FLAG_ENGINE,
+    FLAG_STRATEGY,
+    FLAG_TIME,
+    FLAG_RUNS,
+    FLAG_SEED,
+    FLAG_JOBS,
+    FLAG_REQUIRE_REACHED,
+    FLAG_TRACE,
+    FLAG_STACKS,
+    FLAG_BREAK,
+    FLAG_WRITE_LOG,
+    FLAG_WRITE_SNAPSHOT,
+    FLAG_KNOWN,
+    FLAG_NAME,
+    FLAG_CORPUS,
+    FLAG_STRICT,
+    FLAG_TIMEOUT,
+    FLAG_OUT,
+    FLAG_JSON,
+    FLAG_JUNIT,
+    FLAG_HTML,
+    FLAG_HELP,
+    FLAG_COUNT
+} flag;
+
+#define FLAG(name) (UINT64_C(1) << FLAG_##name)
+
+typedef struct flags {
+    const char *values[FLAG_COUNT]; /* NULL if not given; "" for a switch */
+    VECTOR(const char *) settings, logs;
+    VECTOR(const char *) operands;
+    engine_kind engine;
+    strategy strategy;
+    uint64_t workload, runs, seed, jobs;
+    double seconds, timeout_seconds;
+} flags;
+
+/* `argv[0]` is the subcommand, which takes the `accepted` flags. */
+bool flags_parse(flags *flags, int argc, char **argv, uint64_t accepted, problem *problem);
+void flags_print_help(text *out, uint64_t accepted);
+void flags_free(flags *flags);
+
+#endif

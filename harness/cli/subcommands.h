@@ -1,0 +1,24 @@
+/* The subcommands, one to a file. */
+#ifndef CLI_SUBCOMMANDS_H
+#define CLI_SUBCOMMANDS_H
+
+#include "cli/source.h"
+
+void list_main(invocation *invocation);
+void run_main(invocation *invocation);
+void fuzz_main(invocation *invocation);
+void replay_main(invocation *invocation);
+void shrink_main(invocation *invocation);
+void keep_main(invocation *invocation);
+void share_main(invocation *invocation);
+
+/* Runs one source and judges it by its expectation. `alone` tells its story even if it passes. */
+void replay_source(invocation *invocation, const source *source, bool alone);
+
+#define DEBUGGEE_ARGUMENT "--internal-debuggee"
+/* Becomes gdb, stopped at the event. Returns only with an error. */
+void debug_source(invocation *invocation, const source *source);
+/* What gdb then runs: the schedule in this very process. */
+int debuggee_main(const ao_model *model, const char *schedule_path, const char *step);
+
+#endif

@@ -1,0 +1,159 @@
+/* The command-line tool: finds the subcommand and runs it. */
+#include "base/clock.h"
+#include "base/nearest.h"
+#include "campaign/findings.h"
+#include "cli/subcommands.h"
+#include "report/json.h"
+#include "search/fuzzer.h"
+#include "search/plan.h"
+#include "sim/model.h"
+
+#include <string.h>
+
+#define EVERYWHERE \
+    (FLAG(SET) | FLAG(JSON) | FLAG(HELP) | FLAG(TIMEOUT) | FLAG(OUT) | FLAG(SCENARIO) | FLAG(WORKLOAD) | \
+     FLAG(COMMANDS) | FLAG(STRICT))
+#define REPORTING (EVERYWHERE | FLAG(JUNIT) | FLAG(HTML) | FLAG(TRACE))
+#define SEARCHING \
+    (FLAG(ENGINE) | FLAG(STRATEGY) | FLAG(TIME) | FLAG(RUNS) | FLAG(SEED) | FLAG(JOBS) | \
+     FLAG(REQUIRE_REACHED))
+
+typedef struct subcommand {
+    const char *name, *operands, *summary, *example;
+    size_t least_operands, most_operands;
+    uint64_t flags;
+    void (*main)(invocation *invocation);
+} subcommand;
+
+static const subcommand subcommands[] = {
+    {"list", "", "Show the model's scenarios, options and nodes", "--json", 0, 0, EVERYWHERE, list_main},
+    {"run", "", "Run a scenario once with no faults, and tell its story", "--trace", 0, 0,
+     REPORTING | FLAG(STACKS) | FLAG(BREAK) | FLAG(WRITE_LOG) | FLAG(WRITE_SNAPSHOT), run_main},
+    {"fuzz", "", "Search arrival orders and faults; shrink and save the first failure", "--time 60 --seed 1",
+     0, 0, REPORTING | SEARCHING, fuzz_main},
+    {"replay", " PATH...", "Run schedules, folders of them, share tokens or an engine's raw inputs",
+     "findings/NAME/shrunk.order --html run.html", 1, SIZE_MAX, REPORTING | FLAG(STACKS) | FLAG(BREAK),
+     replay_main},
+    {"shrink", " FILE", "Cut a failure down to its cause, as a new finding", "findings/NAME/found.order", 0,
+     1, REPORTING, shrink_main},
+    {"keep", " FILE", "File a finding as a regression seed, or refresh a seed",
+     "findings/NAME/shrunk.order --known", 1, 1, EVERYWHERE | FLAG(KNOWN) | FLAG(NAME) | FLAG(CORPUS),
+     keep_main},
+    {"share", " FILE", "Print a schedule as one line that replay takes", "findings/NAME/shrunk.order", 1, 1,
+     EVERYWHERE, share_main},
+};
+
+static void print_overview(text *out, const program *program) {
+    const ao_model *model = program->model;
+    text_format(out, "%s%s%s\n\nUsage: ", model->name, model->summary ? ": " : "",
+                model->summary ? model->summary : "");
+    print_invocation(out, program, "SUBCOMMAND");
+    text_add(out, " [FLAGS]\n\n");
+    for (size_t at = 0; at < COUNT_OF(subcommands); at++)
+        text_format(out, "  %s%-*s %s\n", subcommands[at].name, 15 - (int)strlen(subcommands[at].name),
+                    subcommands[at].operands, subcommands[at].summary);
+    text_add(
+        out,
+        "\nEach takes --help. Exit status: 0 passed, 1 a failure, 2 bad usage or input, 3 inconclusive.\n");
+}
+
+static void print_help(text *out, const program *program, const subcommand *subcommand) {
+    text_format(out, "%s.\n\nUsage: ", subcommand->summary);
+    print_invocation(out, program, subcommand->name);
+    text_format(out, "%s [FLAGS]\n\n", subcommand->operands);
+    flags_print_help(out, subcommand->flags);
+    text_add(out, "\nExample: ");
+    print_invocation(out, program, subcommand->name);
+    text_format(out, " %s\n", subcommand->example);
+}
+
+static const subcommand *find_subcommand(const char *name, problem *problem) {
+    nearest nearest = {.wrong = name};
+    for (size_t at = 0; at < COUNT_OF(subcommands); at++) {
+        if (!strcmp(subcommands[at].name, name)) return &subcommands[at];
+        nearest_offer(&nearest, subcommands[at].name);
+    }
+    if (*name == '-')
+        problem_write(problem, "a subcommand must come before \"%s\"; see --help", name);
+    else
+        problem_write(problem, "there is no subcommand \"%s\"%s", name, nearest_hint(&nearest));
+    return NULL;
+}
+
+static bool check_operands(const subcommand *subcommand, const flags *flags, problem *problem) {
+    if (flags->operands.count < subcommand->least_operands)
+        return problem_set(problem, "%s needs%s; see %s --help", subcommand->name, subcommand->operands,
+                           subcommand->name);
+    if (flags->operands.count <= subcommand->most_operands) return true;
+    return problem_set(problem, "%s does not expect \"%s\"; see %s --help", subcommand->name,
+                       flags->operands.items[subcommand->most_operands], subcommand->name);
+}
+
+static bool dispatch(invocation *invocation, int argc, char **argv, problem *problem) {
+    text help = {0};
+    if (argc < 2 || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+        print_overview(&help, &invocation->program);
+        say(invocation, &help);
+        return argc >= 2 || problem_set(problem, "a subcommand is needed");
+    }
+    if (!strcmp(argv[1], "--version")) {
+        text_format(&help, "anyorder %s, format %d; %s, rules %u\n", ANYORDER_VERSION, FORMAT_VERSION,
+                    invocation->program.model->name, model_rules(invocation->program.model));
+        say(invocation, &help);
+        return true;
+    }
+    const subcommand *subcommand = find_subcommand(argv[1], problem);
+    if (!subcommand || !flags_parse(&invocation->flags, argc - 1, argv + 1, subcommand->flags, problem))
+        return false;
+    if (has_flag(invocation, FLAG_HELP)) {
+        print_help(&help, &invocation->program, subcommand);
+        say(invocation, &help);
+        return true;
+    }
+    if (!check_operands(subcommand, &invocation->flags, problem)) return false;
+    if (has_flag(invocation, FLAG_TIMEOUT))
+        invocation->program.timeout_seconds = invocation->flags.timeout_seconds;
+    subcommand->main(invocation);
+    return true;
+}
+
+static int random_engine_main(const ao_model *model) {
+    station *station = station_inherit();
+    if (!station) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
+    fuzzer *fuzzer = fuzzer_create(model, station, (guide){0});
+    fuzzer_run_randomly(fuzzer);
+    fuzzer_free(fuzzer);
+    return EXIT_PASSED;
+}
+
+static invocation *running;
+
+/* Whoever reads --json gets an object even now, so it is written without allocating. */
+static void report_fatal(const char *message) {
+    fprintf(stderr, "error: %s\n", message);
+    if (running->stream != stdout)
+        puts("{\"verdict\": \"error\", \"runs\": 0, \"failures\": [], \"error\": \"see stderr\"}");
+}
+
+int ao_main(const ao_model *model, int argc, char **argv) {
+    problem problem;
+    if (!model_is_valid(model, &problem)) fatal("%s", problem.text);
+    if (argc == 4 && !strcmp(argv[1], WORKER_ARGUMENT))
+        plan_serve(model, (int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
+    if (argc == 4 && !strcmp(argv[1], DEBUGGEE_ARGUMENT)) return debuggee_main(model, argv[2], argv[3]);
+    if (argc == 2 && !strcmp(argv[1], RANDOM_ENGINE_ARGUMENT)) return random_engine_main(model);
+
+    invocation invocation = {.stream = stdout, .failures = json_array(), .case_start = clock_seconds()};
+    for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
+        if (!strcmp(argv[at], "--json")) invocation.stream = stderr;
+    running = &invocation;
+    fatal_listen(report_fatal);
+    invocation.json = memory_checked(json_pack("{s:n, s:s, s:n, s:o}", "verdict", "model", model->name,
+                                               "runs", "failures", invocation.failures));
+    program_locate(&invocation.program, model, argc ? argv[0] : model->name);
+    if (!dispatch(&invocation, argc, argv, &problem)) conclude_error(&invocation, "usage", &problem);
+    int status = invocation_finish(&invocation);
+    fatal_listen(NULL);
+    running = NULL;
+    return status;
+}

@@ -1,0 +1,211 @@
+/* What a search covered, and whether that makes its pass mean something. */
+#include "report/summary.h"
+
+#include "report/json.h"
+#include "report/terminal.h"
+#include "sim/model.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LABEL_COLUMNS = 13, LINE_COLUMNS = 100 };
+
+#define FOR_EACH_TALLY(entry, summary, wanted) \
+    for (const tally_entry *(entry) = (summary)->tally.entries; \
+         (entry) < (summary)->tally.entries + (summary)->tally.count; (entry)++) \
+        if ((entry)->kind == (wanted))
+
+static uint64_t total_faults(const progress *progress) {
+    uint64_t total = 0;
+    for (int kind = 0; kind < FAULT_KINDS; kind++) total += progress->faults_fired[kind];
+    return total;
+}
+
+static size_t count_tallies(const summary *summary, tally_kind kind, bool only_hit) {
+    size_t count = 0;
+    FOR_EACH_TALLY(entry, summary, kind) count += entry->count || !only_hit;
+    return count;
+}
+
+static bool is_allowed(const progress *progress, fault_kind kind) {
+    static const unsigned needs[FAULT_KINDS] = {[FAULT_DROP] = AO_LOSE,
+                                                [FAULT_CUT] = AO_LOSE,
+                                                [FAULT_DUPLICATE] = AO_DUPLICATE,
+                                                [FAULT_CRASH] = AO_CRASH,
+                                                [FAULT_PAUSE] = AO_PAUSE};
+    return (progress->allowed & needs[kind]) == needs[kind];
+}
+
+void summary_doubts(text *out, const summary *summary) {
+    if (!total_faults(&summary->progress)) text_add(out, "No fault fired, so no other order was tried.\n");
+    FOR_EACH_TALLY(entry, summary, TALLY_TOKEN)
+        if (!entry->count)
+            text_format(out, "No \"%s\" token was ever applied, so paying it twice was never possible.\n",
+                        entry->name);
+    FOR_EACH_TALLY(entry, summary, TALLY_AGREEMENT)
+        if (!entry->count)
+            text_format(out,
+                        "The fields of the agreement \"%s\" were absent in every run; check its paths.\n",
+                        entry->name);
+    if (!summary->progress.cut_off) return;
+    text_add_counted(out, summary->progress.cut_off, "run");
+    text_format(out, " had no verdict: %s.\n", summary->cut_off_message);
+}
+
+json_t *summary_unreached(const summary *summary) {
+    json_t *names = json_array();
+    FOR_EACH_TALLY(entry, summary, TALLY_SOMETIMES)
+        if (!entry->count) json_append(names, json_text(entry->name));
+    return names;
+}
+
+/* A labelled list, wrapped between its items. */
+typedef struct listing {
+    text *out;
+    const char *label;
+    size_t column;
+} listing;
+
+static void add_item(listing *listing, const char *name, const uint64_t *count) {
+    text item = {0};
+    text_add_printable(&item, name, "");
+    if (count) text_add(&item, " ");
+    if (count) text_add_count(&item, *count);
+    size_t columns = string_columns(text_string(&item));
+    if (listing->column && listing->column + columns + 2 <= LINE_COLUMNS) {
+        text_add(listing->out, ", ");
+        listing->column += 2;
+    } else {
+        text_format(listing->out, "%s   %-*s", listing->column ? ",\n" : "", LABEL_COLUMNS,
+                    listing->column ? "" : listing->label);
+        listing->column = LABEL_COLUMNS + 3;
+    }
+    text_add(listing->out, text_string(&item));
+    listing->column += columns;
+    text_free(&item);
+}
+
+static void end_listing(const listing *listing) {
+    if (listing->column) text_add(listing->out, "\n");
+}
+
+static void print_tallies(text *out, const summary *summary, const char *label, tally_kind kind) {
+    listing listing = {out, label, 0};
+    FOR_EACH_TALLY(entry, summary, kind) add_item(&listing, entry->name, &entry->count);
+    end_listing(&listing);
+}
+
+static void print_faults(text *out, const progress *progress) {
+    listing fired = {out, "faults fired", 0}, forbidden = {out, "not allowed", 0};
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        if (progress->faults_fired[kind] || (is_allowed(progress, kind) && kind != FAULT_MAYBE))
+            add_item(&fired, fault_kind_names[kind], &progress->faults_fired[kind]);
+    end_listing(&fired);
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        if (!is_allowed(progress, kind)) add_item(&forbidden, fault_kind_names[kind], NULL);
+    if (!(progress->allowed & AO_LATE_TIMERS)) add_item(&forbidden, "late timers", NULL);
+    if (forbidden.column) text_add(out, " (by the model's fault contract)\n");
+}
+
+static void print_gaps(text *out, const summary *summary) {
+    size_t declared = count_tallies(summary, TALLY_SOMETIMES, false);
+    if (declared)
+        text_format(out, "   %-*s%zu of %zu reached\n", LABEL_COLUMNS, "sometimes",
+                    count_tallies(summary, TALLY_SOMETIMES, true), declared);
+    listing unreached = {out, "not reached", 0}, unrun = {out, "not run", 0};
+    FOR_EACH_TALLY(entry, summary, TALLY_SOMETIMES)
+        if (!entry->count) add_item(&unreached, entry->name, NULL);
+    end_listing(&unreached);
+    for (size_t at = 0; summary->all_scenarios && at < model_scenario_count(summary->model); at++) {
+        const char *name = model_scenario(summary->model, at)->name;
+        bool was_run = false;
+        FOR_EACH_TALLY(entry, summary, TALLY_SCENARIO) was_run |= !strcmp(entry->name, name);
+        if (!was_run) add_item(&unrun, name, NULL);
+    }
+    end_listing(&unrun);
+}
+
+static void print_meaning(text *out, const summary *summary) {
+    text_add(out, "      Each run tried another order of arrivals, with its own faults. No check failed");
+    if (summary->progress.has_fields)
+        text_add(out, ",\n      every run ended in the same state as the run with no faults");
+    if (count_tallies(summary, TALLY_OUTCOME, false) > 1) text_add(out, " (where it had that run's outcome)");
+    if (count_tallies(summary, TALLY_TOKEN, false))
+        text_add(out, ",\n      and no token was lost or applied twice");
+    text_add(out, summary->progress.has_fields
+                      ? ".\n"
+                      : ".\n      No node has a fields callback, so final states were not compared.\n");
+}
+
+void print_summary(text *out, const summary *summary, verdict_status status) {
+    text_format(out, "%s  %s: ",
+                status == VERDICT_PASS   ? "PASS"
+                : status == VERDICT_FAIL ? "FAIL"
+                                         : "INCONCLUSIVE",
+                summary->model->name);
+    if (summary->failures)
+        text_add_counted(out, summary->failures, "failure");
+    else
+        text_add(out, "no failure");
+    text_add(out, " in ");
+    text_add_counted(out, summary->progress.runs, "run");
+    text_format(out, " (%.1fs%s, engine %s, seed %" PRIu64 ")\n", summary->seconds,
+                summary->was_interrupted ? ", interrupted" : "", summary->engine, summary->seed);
+    if (status == VERDICT_PASS) print_meaning(out, summary);
+    text doubts = {0};
+    if (status == VERDICT_INCONCLUSIVE) summary_doubts(&doubts, summary);
+    print_indented(out, 6, text_string(&doubts));
+    text_free(&doubts);
+    text_add(out, "\n");
+    print_tallies(out, summary, "runs", TALLY_SCENARIO);
+    text_format(out, "   %-*s", LABEL_COLUMNS, "messages");
+    text_add_count(out, summary->progress.deliveries);
+    text_add(out, " delivered\n");
+    print_faults(out, &summary->progress);
+    print_tallies(out, summary, "tokens", TALLY_TOKEN);
+    print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
+    if (status != VERDICT_FAIL || summary->progress.runs > 1000) print_gaps(out, summary);
+}
+
+static json_t *tallies_to_json(const summary *summary, tally_kind kind) {
+    json_t *counts = json_object();
+    FOR_EACH_TALLY(entry, summary, kind)
+        json_put(counts, entry->name, json_integer((json_int_t)entry->count));
+    return counts;
+}
+
+void summary_to_json(json_t *object, const summary *summary) {
+    const progress *progress = &summary->progress;
+    json_t *fired = json_object(), *forbidden = json_array();
+    for (int kind = 0; kind < FAULT_KINDS; kind++) {
+        json_put(fired, fault_kind_names[kind], json_integer((json_int_t)progress->faults_fired[kind]));
+        if (!is_allowed(progress, kind)) json_append(forbidden, json_text(fault_kind_names[kind]));
+    }
+    json_put(object, "seed", json_integer((json_int_t)summary->seed));
+    json_put(object, "engine", json_text(summary->engine));
+    json_put(object, "seconds", json_real(summary->seconds));
+    json_put(object, "interrupted", json_boolean(summary->was_interrupted));
+    json_put(object, "deliveries", json_integer((json_int_t)progress->deliveries));
+    json_put(object, "faults_fired", fired);
+    json_put(object, "faults_not_allowed", forbidden);
+    json_put(object, "runs_cut_off", json_integer((json_int_t)progress->cut_off));
+    json_put(object, "unreached", summary_unreached(summary));
+    json_put(object, "scenarios", tallies_to_json(summary, TALLY_SCENARIO));
+    json_put(object, "tokens_applied", tallies_to_json(summary, TALLY_TOKEN));
+    json_put(object, "outcomes", tallies_to_json(summary, TALLY_OUTCOME));
+    json_put(object, "sometimes", tallies_to_json(summary, TALLY_SOMETIMES));
+}
+
+void print_progress(text *out, const summary *summary) {
+    text_format(out, "%4.0fs  ", summary->seconds);
+    text_add_counted(out, summary->progress.runs, "run");
+    text_add(out, " (");
+    text_add_count(out, (uint64_t)((double)summary->progress.runs / MAX(summary->seconds, 0.001)));
+    text_add(out, "/s), ");
+    text_add_counted(out, total_faults(&summary->progress), "fault");
+    size_t declared = count_tallies(summary, TALLY_SOMETIMES, false);
+    if (declared)
+        text_format(out, ", %zu/%zu reached", count_tallies(summary, TALLY_SOMETIMES, true), declared);
+    if (summary->failures) text_add(out, ", ");
+    if (summary->failures) text_add_counted(out, summary->failures, "failure");
+}

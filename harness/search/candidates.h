@@ -1,0 +1,23 @@
+/* Every single fault that is worth trying in a run, read from its outline. */
+#ifndef SEARCH_CANDIDATES_H
+#define SEARCH_CANDIDATES_H
+
+#include "sim/trace.h"
+
+typedef VECTOR(int64_t) lengths;
+
+typedef struct candidate_request {
+    const trace *outline;
+    const lengths *lags;    /* for lags and duplicates */
+    const lengths *outages; /* for crashes */
+    unsigned overtakers;    /* a message is held for each of this many later arrivals at its node */
+    unsigned per_route;     /* the most occurrences of one timer that are aimed at */
+    /* Which events to aim at; NULL for all. */
+    bool (*wants)(const record *record, void *user);
+    void *user;
+} candidate_request;
+
+/* Adds them in the order of the run. They are not tested against the contract. */
+void candidates_list(const candidate_request *request, faults *found);
+
+#endif

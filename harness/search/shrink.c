@@ -1,0 +1,154 @@
+/* The order of the shrinker's passes.
+ *
+ * Deleting alone ends at about twice the fewest faults, so trades follow. Where three or more faults still
+ * remain, the cause may be another way to the same failure, which no small change leads to: then fresh
+ * searches in the same context give other starting points. Kinds and times come last, as they cannot lower
+ * the count. */
+#include "search/shrink.h"
+
+#include "search/examine.h"
+#include "search/mutate.h"
+#include "search/shrinker.h"
+
+/* In steps. Each stage has its own share, so that a fruitless one cannot starve the next. */
+enum {
+    DELETING_WORK = 40000000,
+    TRADING_WORK = 5000000,
+    RESTARTING_WORK = 3000000,
+    POLISHING_WORK = 3000000
+};
+enum { MAX_RESTARTS = 24, MAX_LEFT_OUT = 16 };
+
+static void allow_work(shrinker *shrinker, uint64_t work) {
+    shrinker->work_limit = shrinker->work + work;
+}
+
+static void delete_all(shrinker *shrinker) {
+    allow_work(shrinker, DELETING_WORK);
+    do shrink_by_deleting(shrinker, &shrinker->best.faults);
+    while (shrink_commands(shrinker));
+}
+
+static void trade_all(shrinker *shrinker) {
+    faults *best = &shrinker->best.faults;
+    allow_work(shrinker, TRADING_WORK);
+    while (shrink_by_trading(shrinker, best, false) || shrink_by_trading(shrinker, best, true))
+        shrink_by_deleting(shrinker, best);
+}
+
+static bool restart(shrinker *shrinker) {
+    faults *best = &shrinker->best.faults, other = {0};
+    size_t before = best->count;
+    uint64_t random = 0;
+    allow_work(shrinker, RESTARTING_WORK);
+    for (int found = 0; found < MAX_RESTARTS && best->count > 2 && shrinker_has_budget(shrinker);) {
+        input input;
+        uint8_t bytes[MAX_INPUT_SIZE];
+        input.count = 0;
+        input_add_faults(&input, STRATEGY_PORTFOLIO, &random);
+        if (!shrinker_run(shrinker, NULL,
+                          (request){.kind = REQUEST_RUN_BYTES,
+                                    .bytes = bytes,
+                                    .size = input_encode(&input, bytes, sizeof bytes)}))
+            continue;
+        found++;
+        vector_copy(other, shrinker->last.schedule.faults);
+        shrink_by_deleting(shrinker, &other);
+        if (other.count < best->count) vector_copy(*best, other);
+    }
+    vector_free(other);
+    return best->count < before;
+}
+
+static void run_passes(shrinker *shrinker) {
+    delete_all(shrinker);
+    trade_all(shrinker);
+    if (restart(shrinker)) trade_all(shrinker);
+    allow_work(shrinker, POLISHING_WORK);
+    while (shrink_kinds(shrinker)) continue;
+    allow_work(shrinker, POLISHING_WORK);
+    while (shrink_times(shrinker) || shrink_commands(shrinker) ||
+           shrink_by_deleting(shrinker, &shrinker->best.faults))
+        continue;
+}
+
+/* False if the failure does not show in this build. */
+static bool shrink_in_build(const program *program, bool sanitized, const result *failure, schedule *shrunk,
+                            uint64_t *runs) {
+    shrinker *shrinker = memory_zeroed(sizeof *shrinker);
+    shrinker->worker = worker_for(program, sanitized);
+    shrinker->worker.hasty = true;
+    shrinker->worker.patience_seconds =
+        MIN(program->timeout_seconds, result_failed_as(failure, FAILURE_HANG) ? 0.1 : 1);
+    shrinker->target = failure->verdict;
+    shrinker->needs_reference = failure->reference_passed;
+    schedule_copy(&shrinker->best, &failure->schedule);
+    worker_use(&shrinker->worker, &shrinker->best.context);
+    shrinker_run(shrinker, NULL, (request){.kind = REQUEST_DESCRIBE});
+    const char *world = trace_answer(&shrinker->last.trace, "world");
+    shrinker->world = json_loads(world ? world : "", 0, NULL);
+    bool shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
+    if (shows) run_passes(shrinker);
+    schedule_copy(shrunk, &shrinker->best);
+    *runs += shrinker->runs;
+    json_decref(shrinker->world);
+    worker_free(&shrinker->worker);
+    schedule_free(&shrinker->best);
+    result_free(&shrinker->last);
+    table_free(&shrinker->tried);
+    free(shrinker);
+    return shows;
+}
+
+static bool adopt_if_alike(const program *program, bool sanitized, const schedule *shrunk, result *failure) {
+    result examined = {0};
+    examine(program, sanitized, shrunk, (request){0}, &examined);
+    bool alike = verdict_same_failure(&examined.verdict, &failure->verdict);
+    if (alike) result_swap(&examined, failure);
+    result_free(&examined);
+    return alike;
+}
+
+uint64_t shrink(const program *program, bool sanitized, result *failure) {
+    schedule shrunk = {0};
+    uint64_t runs = 0;
+    if (result_failed_as(failure, FAILURE_NONDETERMINISTIC)) {
+        /* Two runs of one candidate need not agree, so only the plainest is tried. */
+        context_copy(&shrunk.context, &failure->schedule.context);
+        adopt_if_alike(program, sanitized, &shrunk, failure);
+    } else {
+        /* The optimized build is several times faster, and the result is examined in the other all the same.
+         */
+        bool done = !result_died(failure) && shrink_in_build(program, false, failure, &shrunk, &runs) &&
+                    adopt_if_alike(program, sanitized, &shrunk, failure);
+        if (!done && shrink_in_build(program, sanitized, failure, &shrunk, &runs))
+            adopt_if_alike(program, sanitized, &shrunk, failure);
+    }
+    schedule_free(&shrunk);
+    return runs;
+}
+
+bool find_nearest_pass(const program *program, bool sanitized, const result *failure, result *pass,
+                       size_t *left_out) {
+    const faults *all = &failure->schedule.faults;
+    if (!all->count || result_failed_as(failure, FAILURE_NONDETERMINISTIC)) return false;
+    worker worker = worker_for(program, sanitized);
+    worker.hasty = true;
+    worker.patience_seconds = MIN(program->timeout_seconds, 1);
+    worker_use(&worker, &failure->schedule.context);
+    faults fewer = {0};
+    bool found = false;
+    /* The faults are in the order in which they fired, so the last one left out keeps the longest common
+     * start. */
+    for (size_t tried = 0; tried <= MIN(all->count, MAX_LEFT_OUT) && !found; tried++) {
+        *left_out = tried < MIN(all->count, MAX_LEFT_OUT) ? all->count - 1 - tried : SIZE_MAX;
+        fewer.count = 0;
+        for (size_t at = 0; *left_out != SIZE_MAX && at < all->count; at++)
+            if (at != *left_out) vector_push(fewer, all->items[at]);
+        worker_ask(&worker, (request){.level = TRACE_FULL, .wants_context = true}, &fewer, pass);
+        found = pass->verdict.status == VERDICT_PASS;
+    }
+    vector_free(fewer);
+    worker_free(&worker);
+    return found;
+}

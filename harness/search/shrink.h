@@ -1,0 +1,17 @@
+/* Shrinks a failure to its cause, and finds the nearest schedule that passes. */
+#ifndef SEARCH_SHRINK_H
+#define SEARCH_SHRINK_H
+
+#include "worker/worker.h"
+
+/* `failure` comes from examine(), and is replaced by the simplest examined result with its kind and property.
+ * The same failure always gives the same result, unless the process is interrupted. Returns the runs made. */
+uint64_t shrink(const program *program, bool sanitized, result *failure);
+
+/* Runs the failure with each one fault left out, and keeps the passing run that stays with it the longest;
+ * failing that, the run with no faults. Returns whether there is one, and in `left_out` the fault's place or
+ * SIZE_MAX. */
+bool find_nearest_pass(const program *program, bool sanitized, const result *failure, result *pass,
+                       size_t *left_out);
+
+#endif

@@ -1,0 +1,52 @@
+/* Shortens and rounds the times of faults. Longer is not always worse, so it climbs ladders and does not
+ * bisect. */
+#include "search/shrinker.h"
+
+static bool try_times(shrinker *shrinker, size_t place, int64_t at_us, int64_t length_us) {
+    faults *best = &shrinker->best.faults, candidate = {0};
+    if (place >= best->count || at_us < 0 || length_us <= 0) return false;
+    vector_copy(candidate, *best);
+    candidate.items[place].at_us = at_us;
+    candidate.items[place].length_us = length_us;
+    bool improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
+    vector_free(candidate);
+    return improved;
+}
+
+/* 1ms to 9ms, 10ms to 90ms and so on; then the nearest lengths of two digits and more. */
+static bool shrink_length(shrinker *shrinker, size_t place) {
+    fault fault = shrinker->best.faults.items[place];
+    int64_t unit_us = AO_MS(1);
+    for (; unit_us <= MAX(fault.length_us, AO_MS(1)); unit_us *= 10)
+        for (int digit = 1; digit <= 10; digit++)
+            if (try_times(shrinker, place, fault.at_us, digit * unit_us)) return true;
+    for (; unit_us > 1; unit_us /= 10)
+        for (int up = 0; up < 2; up++)
+            if (try_times(shrinker, place, fault.at_us, (fault.length_us / unit_us + up) * unit_us))
+                return true;
+    return false;
+}
+
+static bool shrink_start(shrinker *shrinker, size_t place) {
+    fault fault = shrinker->best.faults.items[place];
+    for (int64_t unit_us = AO_SECONDS(100); unit_us > 1; unit_us /= 10)
+        for (int up = 0; up < 2; up++) {
+            int64_t at_us = (fault.at_us / unit_us + up) * unit_us;
+            int64_t to_same_end_us =
+                (fault.at_us + fault.length_us - at_us + unit_us - 1) / unit_us * unit_us;
+            if (try_times(shrinker, place, at_us, fault.length_us) ||
+                try_times(shrinker, place, at_us, to_same_end_us))
+                return true;
+        }
+    return false;
+}
+
+bool shrink_times(shrinker *shrinker) {
+    const faults *best = &shrinker->best.faults;
+    bool improved = false;
+    for (size_t at = 0; at < best->count; at++) {
+        if (fault_is_timed(&best->items[at])) improved |= shrink_start(shrinker, at);
+        if (at < best->count && fault_has_length(&best->items[at])) improved |= shrink_length(shrinker, at);
+    }
+    return improved;
+}

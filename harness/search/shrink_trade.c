@@ -1,0 +1,187 @@
+/* Trades several faults for one. It takes some out, looks at the run that is left, and tries each single
+ * fault that could stand in for them: first those near the ones taken out, and then, widely, all. */
+#include "search/candidates.h"
+#include "search/shrinker.h"
+
+#include <string.h>
+
+enum { MAX_TRADED = 12, MAX_KEPT_WIDELY = 2 };
+
+typedef struct trade {
+    shrinker *shrinker;
+    faults *best;
+    const trace *failing; /* the outline of the best */
+    faults kept, removed;
+    bool widely;
+    table forbidden; /* faults that the contract refused, by kind, route and length */
+} trade;
+
+static bool touches(const fault *fault, const event_id *event) {
+    if (fault->event.type == event->type || (fault->until.kind && fault->until.type == event->type))
+        return true;
+    return fault->kind >= FAULT_CRASH &&
+           (fault->event.node == event->node || fault->event.node == event->from);
+}
+
+static bool is_near(const record *record, void *user) {
+    const trade *trade = user;
+    FOR_EACH(fault, trade->removed)
+        if (touches(fault, &record->event)) return true;
+    return false;
+}
+
+static void add_length(lengths *lengths, int64_t length_us) {
+    FOR_EACH(known, *lengths)
+        if (*known == length_us) return;
+    if (length_us > 0) vector_push(*lengths, length_us);
+}
+
+/* When the fault struck in the failing run. */
+static int64_t time_of(const trade *trade, const fault *fault) {
+    FOR_EACH(record, trade->failing->records)
+        if (record->kind == RECORD_FAULT && !fault_is_timed(fault) &&
+            !memcmp(&record->event, &fault->event, sizeof fault->event))
+            return record->at_us;
+    return fault->at_us;
+}
+
+/* Outages that span what the removed faults did, such as one cut for five drops. */
+static void list_outages(const trade *trade, const lengths *outages, faults *found) {
+    FOR_EACH(fault, trade->removed) {
+        name_id ends[] = {fault->event.node, fault->event.from};
+        for (int end = 0; end < 2 && ends[end]; end++)
+            FOR_EACH(length, *outages) {
+                struct fault outage = {.kind = FAULT_CUT,
+                                       .event.node = ends[end],
+                                       .at_us = time_of(trade, fault),
+                                       .length_us = *length};
+                vector_push(*found, outage);
+                outage.peers = fault_is_timed(fault) ? fault->peers : ends[!end];
+                vector_push(*found, outage);
+                outage.one_way = true;
+                vector_push(*found, outage);
+                for (fault_kind kind = FAULT_CRASH; kind <= FAULT_PAUSE; kind++)
+                    vector_push(*found, (struct fault){.kind = kind,
+                                                       .event.node = ends[end],
+                                                       .at_us = outage.at_us,
+                                                       .length_us = *length});
+            }
+    }
+}
+
+static void list_candidates(trade *trade, const trace *outline, faults *found) {
+    int64_t horizon_us = trade->shrinker->last.horizon_us, first_us = INT64_MAX, last_us = 0;
+    lengths lags = {0}, outages = {0};
+    add_length(&outages, AO_MS(1));
+    for (int64_t length_us = AO_MS(3); length_us < horizon_us; length_us *= 10) add_length(&lags, length_us);
+    FOR_EACH(fault, trade->removed) {
+        if (!trade->widely) add_length(fault->kind < FAULT_CRASH ? &lags : &outages, fault->length_us);
+        first_us = MIN(first_us, time_of(trade, fault));
+        last_us = MAX(last_us, time_of(trade, fault) + fault->length_us);
+    }
+    if (!trade->widely) add_length(&lags, last_us - first_us);
+    if (!trade->widely) add_length(&outages, last_us - first_us + AO_MS(1));
+    add_length(&outages, horizon_us);
+    add_length(&lags, horizon_us);
+    if (!trade->widely) list_outages(trade, &outages, found);
+    candidates_list(&(candidate_request){outline, &lags, &outages, trade->widely ? 3 : 6, 4,
+                                         trade->widely ? NULL : is_near, trade},
+                    found);
+    vector_free(lags);
+    vector_free(outages);
+}
+
+static bool try_adding(trade *trade, const fault *added) {
+    shrinker *shrinker = trade->shrinker;
+    uint64_t shape = hash_pair(event_route_hash(&added->event) + added->kind, (uint64_t)added->length_us);
+    if (table_get(&trade->forbidden, shape)) return false;
+    vector_push(trade->kept, *added);
+    uint64_t runs = shrinker->runs;
+    bool improved =
+        faults_are_simpler(&trade->kept, trade->best) && shrinker_try(shrinker, &trade->kept, trade->best);
+    trade->kept.count--;
+    if (shrinker->runs != runs && shrinker->last.verdict.status == VERDICT_ERROR &&
+        strstr(shrinker->last.verdict.message, "fault contract"))
+        *table_place(&trade->forbidden, shape) = trade;
+    return improved;
+}
+
+/* `keeping` has a bit for each fault that stays. */
+static bool try_keeping(trade *trade, unsigned keeping) {
+    trade->kept.count = trade->removed.count = 0;
+    for (size_t at = 0; at < trade->best->count; at++) {
+        faults *side = keeping >> at & 1 ? &trade->kept : &trade->removed;
+        vector_push(*side, trade->best->items[at]);
+    }
+    if (shrinker_try(trade->shrinker, &trade->kept, trade->best)) return true;
+    trace outline = shrinker_outline(trade->shrinker, &trade->kept);
+    faults candidates = {0};
+    list_candidates(trade, &outline, &candidates);
+    bool improved = false;
+    for (size_t at = 0; at < candidates.count && !improved && shrinker_has_budget(trade->shrinker); at++)
+        improved = try_adding(trade, &candidates.items[at]);
+    vector_free(candidates);
+    trace_free(&outline);
+    return improved;
+}
+
+/* Tries each way to keep from `fewest` to `most` of the faults. Of a long list, only whole stretches go. */
+static bool trade_once(shrinker *shrinker, faults *best, bool widely, size_t fewest, size_t most) {
+    if (best->count > MAX_TRADED || !shrinker_has_budget(shrinker)) return false;
+    trace failing = shrinker_outline(shrinker, best);
+    trade trade = {.shrinker = shrinker, .best = best, .failing = &failing, .widely = widely};
+    unsigned all = (1U << best->count) - 1;
+    bool improved = false, is_long = best->count > 4;
+    for (size_t size = fewest; size <= most && !improved; size++)
+        for (unsigned keeping = 0; keeping < all && !improved && shrinker_has_budget(shrinker); keeping++) {
+            unsigned going = (all & ~keeping) >> __builtin_ctz(~keeping);
+            if ((size_t)__builtin_popcount(keeping) == size &&
+                (!is_long || size < 2 || !(going & (going + 1))))
+                improved = try_keeping(&trade, keeping);
+        }
+    vector_free(trade.kept);
+    vector_free(trade.removed);
+    table_free(&trade.forbidden);
+    trace_free(&failing);
+    return improved;
+}
+
+bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely) {
+    return faults->count > 1 &&
+           trade_once(shrinker, faults, widely, 0,
+                      widely ? MIN(faults->count - 2, MAX_KEPT_WIDELY) : faults->count - 2);
+}
+
+/* A delayed message is held for exactly the arrival that has to overtake it. */
+static bool name_overtaker(shrinker *shrinker, size_t place) {
+    faults *best = &shrinker->best.faults, candidate = {0};
+    fault delayed = best->items[place];
+    if (delayed.event.kind != EVENT_MESSAGE || delayed.kind > FAULT_LAG) return false;
+    trace outline = shrinker_outline(shrinker, best);
+    bool improved = false;
+    for (int elsewhere = 0; elsewhere < 2 && !improved; elsewhere++) {
+        bool is_delayed = false;
+        FOR_EACH(record, outline.records) {
+            if (!memcmp(&record->event, &delayed.event, sizeof delayed.event))
+                is_delayed = record->kind == RECORD_FAULT || (is_delayed && record->kind == RECORD_AMENDED);
+            if (improved || !is_delayed || record->kind != RECORD_HANDLE ||
+                record->event.kind != EVENT_MESSAGE)
+                continue;
+            if ((record->node != delayed.event.node) != elsewhere) continue;
+            vector_copy(candidate, *best);
+            candidate.items[place] =
+                (fault){.kind = FAULT_HOLD, .event = delayed.event, .until = record->event};
+            improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
+        }
+    }
+    vector_free(candidate);
+    trace_free(&outline);
+    return improved;
+}
+
+bool shrink_kinds(shrinker *shrinker) {
+    faults *best = &shrinker->best.faults;
+    for (size_t at = 0; at < best->count && shrinker_has_budget(shrinker); at++)
+        if (name_overtaker(shrinker, at)) return true;
+    return best->count && trade_once(shrinker, best, false, best->count - 1, best->count - 1);
+}

@@ -1,0 +1,115 @@
+/* Tries the shrinker's candidates, and decides which of two is the simpler. */
+#include "search/shrinker.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* In steps: what a request, a command's text, a new process and a hang cost, roughly. */
+enum { RUN_COST = 100, COMMAND_COST = 10, DEATH_COST = 40000, HANG_COST = 400000 };
+
+bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
+    result *last = &shrinker->last;
+    worker_ask(&shrinker->worker, request, faults, last);
+    shrinker->runs++;
+    shrinker->work += RUN_COST + last->steps + (faults ? faults->count * COMMAND_COST : 0);
+    if (!shrinker->worker.child.pid)
+        shrinker->work += result_failed_as(last, FAILURE_HANG) ? HANG_COST : DEATH_COST;
+    return verdict_same_failure(&last->verdict, &shrinker->target);
+}
+
+trace shrinker_outline(shrinker *shrinker, const faults *faults) {
+    shrinker_run(shrinker, faults, (request){.level = TRACE_OUTLINE});
+    shrinker->work += 4 * (uint64_t)shrinker->last.steps;
+    trace outline = shrinker->last.trace;
+    shrinker->last.trace = (trace){0};
+    return outline;
+}
+
+static bool is_new(shrinker *shrinker, const faults *faults) {
+    uint64_t hash = shrinker->context_hash;
+    FOR_EACH(fault, *faults) hash = hash_pair(hash, fault_hash(fault));
+    void **seen = table_place(&shrinker->tried, hash_mix(hash));
+    if (*seen) return false;
+    *seen = shrinker;
+    return true;
+}
+
+bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept) {
+    if (!shrinker_has_budget(shrinker) || !is_new(shrinker, candidate) ||
+        !shrinker_run(shrinker, candidate, (request){0}))
+        return false;
+    if (!faults_are_simpler(&shrinker->last.schedule.faults, kept)) return false;
+    vector_copy(*kept, shrinker->last.schedule.faults);
+    return true;
+}
+
+static const char *skip_numbers(const char *at) {
+    while (isdigit((unsigned char)*at) || *at == '-' || *at == '.') at++;
+    return at;
+}
+
+/* With no fault to blame, a missing command could itself be the cause. So the failure must keep its place in
+ * the source and, for a token, its wording. */
+static bool is_same_fault_free_failure(const verdict *a, const verdict *b) {
+    if (a->kind == FAILURE_CRASH || a->kind == FAILURE_HANG || a->kind == FAILURE_DIVERGED) return true;
+    if (a->line != b->line || strcmp(a->file, b->file) != 0) return false;
+    const char *first = strstr(a->message, " was "), *second = strstr(b->message, " was ");
+    if (a->kind != FAILURE_TOKEN_MISMATCH || !first || !second) return true;
+    for (; *first && *first == *second; first = skip_numbers(first + 1)) second = skip_numbers(second + 1);
+    return *first == *second;
+}
+
+bool shrinker_try_context(shrinker *shrinker, context *context, const faults *faults) {
+    if (!shrinker_has_budget(shrinker)) return false;
+    worker_use(&shrinker->worker, context);
+    shrinker->work += context->commands.count * COMMAND_COST;
+    const result *last = &shrinker->last;
+    bool kept = shrinker_run(shrinker, faults, (request){0}) &&
+                (last->reference_passed || (!shrinker->needs_reference &&
+                                            is_same_fault_free_failure(&last->verdict, &shrinker->target)));
+    if (kept) {
+        struct context old = shrinker->best.context;
+        shrinker->best.context = *context;
+        *context = old;
+        vector_copy(shrinker->best.faults, last->schedule.faults);
+        shrinker->context_hash++;
+    }
+    worker_use(&shrinker->worker, &shrinker->best.context);
+    return kept;
+}
+
+/* Whole milliseconds first, then few digits. */
+static uint64_t roughness(int64_t time_us) {
+    uint64_t digits = time_us % 1000 ? 4 : 0;
+    while (time_us && time_us % 10 == 0) time_us /= 10;
+    for (; time_us > 9; time_us /= 10) digits++;
+    return digits;
+}
+
+enum { MEASURES = 5 };
+
+static void measure(const faults *faults, uint64_t measures[MEASURES]) {
+    measures[0] = faults->count;
+    FOR_EACH(fault, *faults) {
+        /* A hold that names what it waits for explains the race, and outlasts changes to timing. */
+        bool vague = fault->kind == FAULT_HOLD ? !fault->until.kind : fault_is_timed(fault);
+        measures[1] +=
+            4U * fault->kind + 3U * vague + (fault->until.kind && fault->until.node != fault->event.node);
+        measures[2] +=
+            fault->kind == FAULT_CUT
+                ? (fault->peers ? strchr(name_text(fault->peers), ',') != NULL : 2) + fault->one_way
+                : 0;
+        measures[3] += roughness(fault->length_us) + roughness(fault->at_us) +
+                       (fault_has_length(fault) && !fault->length_us);
+        measures[4] += (uint64_t)fault->length_us;
+    }
+}
+
+bool faults_are_simpler(const faults *a, const faults *b) {
+    uint64_t first[MEASURES] = {0}, second[MEASURES] = {0};
+    measure(a, first);
+    measure(b, second);
+    for (int at = 0; at < MEASURES; at++)
+        if (first[at] != second[at]) return first[at] < second[at];
+    return false;
+}

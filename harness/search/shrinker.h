@@ -1,0 +1,47 @@
+/* What the shrinker's passes share: the best schedule so far, and the one function that tries a candidate. */
+#ifndef SEARCH_SHRINKER_H
+#define SEARCH_SHRINKER_H
+
+#include "base/table.h"
+#include "worker/worker.h"
+
+typedef struct shrinker {
+    worker worker;
+    verdict target;
+    schedule best;
+    bool needs_reference; /* the failure's reference run passes, so every candidate's must */
+    json_t *world;        /* the worker's description of it */
+    result last;          /* of the latest run */
+    table tried;
+    uint64_t context_hash;
+    uint64_t runs, work,
+        work_limit; /* work is counted in steps, never in time, to keep the result repeatable */
+} shrinker;
+
+static inline bool shrinker_has_budget(const shrinker *shrinker) {
+    return shrinker->work < shrinker->work_limit && !interrupted;
+}
+
+/* Runs the faults in the best context, leaving the result in `last`. Returns whether it fails as the target
+ * does. */
+bool shrinker_run(shrinker *shrinker, const faults *faults, request request);
+/* Runs a candidate unless it has been tried. If it fails alike, and what fired is simpler than `*kept`, then
+ * that replaces `*kept` and the answer is true. */
+bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept);
+/* The same for fewer commands, which always count as simpler. Takes over the context if it succeeds. */
+bool shrinker_try_context(shrinker *shrinker, context *context, const faults *faults);
+/* The outline of the run with these faults. The caller frees it. */
+trace shrinker_outline(shrinker *shrinker, const faults *faults);
+
+/* Fewer, then of simpler kinds, then with rounder and shorter times. It is a well-order, so shrinking ends.
+ */
+bool faults_are_simpler(const faults *a, const faults *b);
+
+/* The passes. Each returns whether it improved on the best, or on `*faults`. */
+bool shrink_by_deleting(shrinker *shrinker, faults *faults);
+bool shrink_commands(shrinker *shrinker);
+bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely);
+bool shrink_kinds(shrinker *shrinker);
+bool shrink_times(shrinker *shrinker);
+
+#endif

@@ -1,0 +1,58 @@
+/* The fuzzer inside a guided engine's process, with or without a campaign. */
+#include "search/target.h"
+
+#include "schedule/order.h"
+#include "sim/model.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static fuzzer *the_fuzzer;
+static bool is_alone;
+
+static void apply_settings(context *context, const char *settings) {
+    char *rest = arena_text(&context->arena, settings);
+    for (char *setting = strsep(&rest, ";"); setting; setting = strsep(&rest, ";")) {
+        char *value = strchr(setting, '=');
+        if (*setting && !value) fatal("ANYORDER_SET: \"%s\" is not of the form KEY=VALUE", setting);
+        if (!value) continue;
+        *value = 0;
+        context_set(context, setting, value + 1);
+    }
+}
+
+static station *make_own_station(const ao_model *model) {
+    schedule base = {.context.scenario = name_of(getenv("ANYORDER_SCENARIO"))};
+    problem problem;
+    size_t scenario;
+    apply_settings(&base.context, getenv("ANYORDER_SET"));
+    if (!model_is_valid(model, &problem) || !model_accepts(model, &base.context, &scenario, &problem))
+        fatal("%s", problem.text);
+    text content = {0};
+    order_print(&content, &base);
+    station *station = memory_zeroed(station_size(&content));
+    station_fill(station, &content);
+    text_free(&content);
+    schedule_free(&base);
+    return station;
+}
+
+void anyorder_target_start(const ao_model *model, guide guide) {
+    station *station = station_inherit();
+    is_alone = !station;
+    the_fuzzer = fuzzer_create(model, station ? station : make_own_station(model), guide);
+}
+
+bool anyorder_target_run(const void *bytes, size_t size) {
+    bool wanted = fuzzer_run(the_fuzzer, bytes, size);
+    const verdict *verdict = &the_fuzzer->station->current.verdict;
+    if (!is_alone || verdict->status < VERDICT_FAIL) return wanted;
+    problem problem;
+    verdict_to_problem(verdict, &problem);
+    if (verdict->status == VERDICT_ERROR) fatal("%s", problem.text);
+    fprintf(stderr,
+            "FAIL  %s %s\n      %s\n      For its story, give the saved input to the model's tool: replay "
+            "FILE, or shrink FILE.\n",
+            failure_kind_names[verdict->kind], verdict->property, problem.text);
+    abort();
+}
