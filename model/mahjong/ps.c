@@ -1,6 +1,8 @@
 /* PS runs the table. It commits every turn before anyone hears of it, so a restart resumes the game. */
 #include "ps.h"
 
+#define ROUND_TRIP_US AO_MS(10) /* to a client and back */
+
 static bool has_unheard_results(const struct room *room) {
     for (int round = 0; round < MAX_ROUNDS; round++)
         if (room->unheard[round]) return true;
@@ -149,6 +151,7 @@ static void on_result_ack(ao_node *node, const ao_message *message) {
     if (table->prompt.phase != PHASE_SETTLING || round != table->round) return;
     table_finish_settling(table);
     ps->room.unheard[round - 1] = EVERYONE;
+    ps->result_announced_us = ao_now();
     publish(node, ps);
     send_end_games(node, &ps->room, EVERYONE);
 }
@@ -166,7 +169,8 @@ static void on_pull_state(ao_node *node, const ao_message *message) {
     unsigned asker = player_bit(AO_PAYLOAD(message, struct request).player);
     if (ps->room.state == ROOM_ABSENT) return;
     send_snapshot(node, ps, asker);
-    send_end_games(node, &ps->room, asker);
+    /* A pull that crossed EndGame on its way is no sign that it was lost. */
+    if (ao_now() - ps->result_announced_us > ROUND_TRIP_US) send_end_games(node, &ps->room, asker);
 }
 
 static void report_if_over(ao_node *node, const struct room *room) {

@@ -21,6 +21,7 @@ struct ps {
     struct room room; /* durable */
     int timed_turn;   /* the turn that the timer was set for */
     int64_t turn_ends_us;
+    int64_t result_announced_us;
     struct frames frames;
 };
 
