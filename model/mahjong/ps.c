@@ -236,6 +236,8 @@ static void fields(ao_node *node, ao_fields *out) {
     field_player(out, "dealer", table->dealer);
     field_player_set(out, "awaited", table->prompt.awaited);
     field_player(out, "timed_out", table->timed_out);
+    ao_field_varies(out);
+    ao_field_int(out, "timeouts", table->timeouts);
     ao_field_open(out, "hands", AO_MAP);
     for (int seat = 0; seat < PLAYERS; seat++) field_hand(out, player_key(seat + 1), &table->hands[seat]);
     ao_field_close(out);

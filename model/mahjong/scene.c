@@ -200,6 +200,8 @@ static void fields(ao_node *node, ao_fields *out) {
     static const char *const stages[] = {"admitting", "creating", "open", "destroying", "closed"};
     const struct scene *scene = ao_state(node);
     ao_field_text(out, "stage", stages[scene->saved.stage]);
+    ao_field_varies(out); /* a game may pass its deadline and still be settled */
+    ao_field_int(out, "overdue", scene->is_overdue);
     field_player_set(out, "admitted", scene->saved.admitted);
     field_players(out, &scene->saved.players);
     field_open_debts(out, scene);

@@ -214,6 +214,7 @@ void table_time_out(struct table *table) {
         const struct hand *hand = &table->hands[player - 1];
         record_move(table, player, (careless ? move_careless : move_choose)(&table->prompt, hand));
         table->timed_out = (uint8_t)player;
+        table->timeouts++;
     }
     table->careless_moves += careless;
     end_turn(table);

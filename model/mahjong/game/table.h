@@ -35,6 +35,7 @@ struct table {
     uint8_t active;    /* whose turn it is in the playing phase */
     uint8_t discarder; /* of the offered tile */
     uint8_t timed_out; /* the player whom the last turn waited for in vain, or 0 */
+    uint8_t timeouts;
     uint8_t careless_moves;
     struct move moves[PLAYERS];
     struct wall wall;

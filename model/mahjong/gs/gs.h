@@ -26,9 +26,9 @@ struct ledger {
 
 struct gs {
     struct rules rules;
-    struct ledger ledger;            /* durable */
-    int32_t heard_versions[PLAYERS]; /* of each wallet, as acknowledged by its client */
-    struct recharge unrecorded[PLAYERS];
+    struct ledger ledger;                /* durable */
+    int32_t heard_versions[PLAYERS];     /* of each wallet, as acknowledged by its client */
+    struct recharge unrecorded[PLAYERS]; /* used by BUG_RECHARGE_TWICE alone */
     struct frames frames;
 };
 
