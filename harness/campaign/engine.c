@@ -2,6 +2,7 @@
 #include "campaign/engine.h"
 
 #include "base/file.h"
+#include "search/fuzzer.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -108,12 +109,16 @@ static bool plan_afl(launch *launch, const job *job, const program *program, con
     return written;
 }
 
+static void run_in_fork(void *model) {
+    random_engine_main(model);
+}
+
 bool job_start(job *job, const program *program, const char *folder, problem *problem) {
     launch launch = {0};
     bool started = true;
     if (job->engine == ENGINE_LIBFUZZER) started = plan_libfuzzer(&launch, job, program, folder, problem);
     if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, folder, problem);
-    if (job->engine == ENGINE_RANDOM)
+    if (job->engine == ENGINE_RANDOM && program->optimized)
         add_each(&launch.arguments, (const char *[]){program->optimized, RANDOM_ENGINE_ARGUMENT, NULL});
     add(&launch.environment, STATION_VARIABLE "=%d", job->page.descriptor);
     vector_push(launch.arguments.list, NULL);
@@ -122,7 +127,9 @@ bool job_start(job *job, const program *program, const char *folder, problem *pr
     job->silent_seconds = 0;
     job->starts++;
     /* afl-fuzz has children and shared memory of its own to clear away. */
-    child_config config = {.argv = launch.arguments.list.items,
+    child_config config = {.argv = program->optimized ? launch.arguments.list.items : NULL,
+                           .run = run_in_fork,
+                           .user = (void *)program->model,
                            .environment = launch.environment.list.items,
                            .inherited = {job->page.descriptor},
                            .death_signal = job->engine == ENGINE_AFL ? SIGTERM : SIGKILL};

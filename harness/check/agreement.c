@@ -38,20 +38,6 @@ void ao_agree_at(ao_site site, ao_world *world, const char *property, const char
     vector_free(parties);
 }
 
-/* A node's name may have dots, so the longest one that fits is taken. */
-static ao_node *node_of_path(ao_world *world, ao_site site, const char *path) {
-    text *name = &world->scratch;
-    text_cut(name, 0);
-    text_add(name, path);
-    while (!world_node(world, name_of(name->bytes)) && strchr(name->bytes, '.'))
-        text_cut(name, (size_t)(strrchr(name->bytes, '.') - name->bytes));
-    ao_node *node = require_node(world, site, name->bytes);
-    if (node && !node->config.fields)
-        world_mistake(world, site, "%s has no fields callback, so \"%s\" can never be present", name->bytes,
-                      path);
-    return node;
-}
-
 void agreements_finish_setup(ao_world *world) {
     FOR_EACH(each, world->checks->agreements)
         for (party *party = (*each)->parties; party < (*each)->parties + (*each)->count; party++) {

@@ -1,6 +1,8 @@
 /* Recorded fields as text, and the differences between two trees of them. */
 #include "check/diff.h"
 
+#include "sim/ending.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -68,12 +70,34 @@ void field_print(text *out, const field *field) {
 
 const field *field_at(const field *root, const char *path) {
     if (!*path) return root;
-    for (const field *child = root->type == FIELD_MAP ? root->first : NULL; child; child = child->next) {
+    if (*path == '[' && root->type == FIELD_LIST) {
+        char *end;
+        const field *member = root->first;
+        for (unsigned long place = strtoul(path + 1, &end, 10); member && place; place--)
+            member = member->next;
+        return member && *end == ']' ? field_at(member, end + 1) : NULL;
+    }
+    for (const field *child = root->type == FIELD_MAP && *path == '.' ? root->first : NULL; child;
+         child = child->next) {
         const char *rest = string_starts(path + 1, child->name) ? path + 1 + strlen(child->name) : NULL;
-        const field *found = rest && (!*rest || *rest == '.') ? field_at(child, rest) : NULL;
+        const field *found = rest && strchr(".[", *rest) ? field_at(child, rest) : NULL;
         if (found) return found;
     }
     return NULL;
+}
+
+/* A node's name may have dots, so the longest one that fits is taken. */
+ao_node *node_of_path(ao_world *world, ao_site site, const char *path) {
+    text *name = &world->scratch;
+    text_cut(name, 0);
+    text_add(name, path);
+    while (!world_node(world, name_of(name->bytes)) && strchr(name->bytes, '.'))
+        text_cut(name, (size_t)(strrchr(name->bytes, '.') - name->bytes));
+    ao_node *node = require_node(world, site, name->bytes);
+    if (node && !node->config.fields)
+        world_mistake(world, site, "%s has no fields callback, so \"%s\" can never be present", name->bytes,
+                      path);
+    return node;
 }
 
 static void print_beside(text *out, const field *field, const struct field *other) {

@@ -6,7 +6,10 @@
 
 /* A long value is abridged. */
 void field_print(text *out, const field *field);
-/* The field at the rest of a path, which is empty or starts with a dot. NULL if absent. */
+/* The node that a path starts with. NULL comes with a mistake. */
+ao_node *node_of_path(ao_world *world, ao_site site, const char *path);
+/* The field at the rest of a path, which is empty or starts with a dot or a list's [INDEX]. NULL if absent.
+ */
 const field *field_at(const field *root, const char *path);
 
 typedef enum diff_mode {

@@ -117,15 +117,6 @@ static bool dispatch(invocation *invocation, int argc, char **argv, problem *pro
     return true;
 }
 
-static int random_engine_main(const ao_model *model) {
-    station *station = station_inherit();
-    if (!station) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
-    fuzzer *fuzzer = fuzzer_create(model, station, (guide){0});
-    fuzzer_run_randomly(fuzzer);
-    fuzzer_free(fuzzer);
-    return EXIT_PASSED;
-}
-
 static invocation *running;
 
 /* Whoever reads --json gets an object even now, so it is written without allocating. */

@@ -1,7 +1,6 @@
 /* Findings and traces as JSON. */
 #include "report/json.h"
 
-#include "report/story.h"
 #include "schedule/order.h"
 #include "sim/record_text.h"
 
@@ -91,10 +90,10 @@ static json_t *event_to_json(const event_id *event) {
                      (json_int_t)event->copy, "name", take(&name));
 }
 
-static json_t *record_to_json(const trace *trace, const record *record) {
+static json_t *record_to_json(const record *record) {
     text words = {0};
     if (record->kind == RECORD_FAULT)
-        text_add(&words, fault_line(trace, record));
+        text_add(&words, record->text);
     else
         record_print(&words, record);
     json_t *object =
@@ -116,7 +115,7 @@ json_t *trace_to_json(const trace *trace) {
     json_t *records = json_array();
     FOR_EACH(record, trace->records)
         if (record->kind == RECORD_FAULT || record->kind >= RECORD_HANDLE)
-            json_append(records, record_to_json(trace, record));
+            json_append(records, record_to_json(record));
     return records;
 }
 

@@ -6,19 +6,12 @@
 
 #include <string.h>
 
-enum { MOST_DETAILS = 8, LINE_COLUMNS = 120, MAX_NODE_COLUMNS = 24 };
+enum { MOST_DETAILS = 8, LAST_ROWS = 8, LINE_COLUMNS = 120, MAX_NODE_COLUMNS = 24 };
 
 typedef struct layout {
     int step, time;
     size_t node;
 } layout;
-
-const char *fault_line(const trace *trace, const record *fault) {
-    for (const record *later = fault;
-         string_starts(fault->text, "hold") && later < trace->records.items + trace->records.count; later++)
-        if (later->kind == RECORD_AMENDED && later->number == fault->number) return later->text;
-    return fault->text;
-}
 
 static void widen(layout *layout, const record *record) {
     text cell = {0};
@@ -51,16 +44,16 @@ static void print_record_margin(text *out, const layout *layout, const record *r
     text_free(&time);
 }
 
-static void print_in_words(text *out, const trace *trace, const record *record) {
+static void print_in_words(text *out, const record *record) {
     if (record->kind == RECORD_FAULT)
-        text_format(out, "FAULT %s", fault_line(trace, record));
+        text_format(out, "FAULT %s", record->text);
     else
         record_print(out, record);
 }
 
-static void print_head(text *out, const trace *trace, const record *first) {
+static void print_head(text *out, const record *first) {
     if (first->kind != RECORD_HANDLE) {
-        print_in_words(out, trace, first);
+        print_in_words(out, first);
         return;
     }
     event_print_briefly(out, &first->event);
@@ -107,7 +100,7 @@ static void print_details(text *out, const layout *layout, const trace *trace, c
         if (brief.kind == RECORD_SEND) brief.text = "";
         text_cut(&line, 0);
         if (record->node != row->first->node) text_format(&line, "%s ", name_text(record->node));
-        print_in_words(&line, trace, record->kind == RECORD_SEND ? &brief : record);
+        print_in_words(&line, record->kind == RECORD_SEND ? &brief : record);
         text_format(out, "%*s", (int)margin(layout) + 2, "");
         print_line(out, line.bytes, LINE_COLUMNS - margin(layout) - 2);
     }
@@ -123,11 +116,8 @@ static void print_fold(text *out, const layout *layout, size_t *folded) {
     *folded = 0;
 }
 
-void print_story(text *out, const finding *finding) {
-    const trace *trace = &finding->result.trace;
-    rows rows = {0};
-    rows_build(&rows, trace);
-    rows_choose(&rows, finding);
+/* Frees the rows. */
+static void print_rows(text *out, const trace *trace, rows rows) {
     layout layout = {4, 4, 4};
     FOR_EACH(row, rows)
         if (row->shown) widen(&layout, row->first);
@@ -141,7 +131,7 @@ void print_story(text *out, const finding *finding) {
         print_fold(out, &layout, &folded);
         print_record_margin(out, &layout, row->first);
         text_cut(&head, 0);
-        print_head(&head, trace, row->first);
+        print_head(&head, row->first);
         print_line(out, head.bytes,
                    row->first->kind == RECORD_FAULT ? SIZE_MAX : LINE_COLUMNS - margin(&layout));
         print_details(out, &layout, trace, row);
@@ -150,6 +140,21 @@ void print_story(text *out, const finding *finding) {
     if (trace->overflowed) text_add(out, "   (the trace is too long to keep whole)\n");
     text_free(&head);
     vector_free(rows);
+}
+
+void print_story(text *out, const finding *finding) {
+    rows rows = {0};
+    rows_build(&rows, &finding->result.trace);
+    rows_choose(&rows, finding);
+    print_rows(out, &finding->result.trace, rows);
+}
+
+void print_last_steps(text *out, const trace *trace) {
+    rows rows = {0};
+    rows_build(&rows, trace);
+    for (size_t at = rows.count - MIN(rows.count, LAST_ROWS); at < rows.count; at++)
+        rows.items[at].shown = true;
+    print_rows(out, trace, rows);
 }
 
 static void print_stack(text *out, const layout *layout, const char *stack) {
@@ -169,7 +174,7 @@ void print_trace(text *out, const result *result) {
         if (record->kind != RECORD_FAULT && record->kind < RECORD_HANDLE) continue;
         print_record_margin(out, &layout, record);
         if (record->step && record->kind != RECORD_HANDLE) text_add(out, "  ");
-        print_in_words(out, trace, record);
+        print_in_words(out, record);
         if (record->cause) text_format(out, "   cause: step %u", record->cause);
         if (*record->file) text_add(out, "   ");
         print_place(out, record->file, record->line);

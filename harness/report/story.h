@@ -7,9 +7,9 @@
 /* Each step with what it changed. In a long run, only the steps that led to the failure; the rest are folded.
  */
 void print_story(text *out, const finding *finding);
+/* The same for the last few steps alone. */
+void print_last_steps(text *out, const trace *trace);
 /* Every record, each with its cause and its place in the source. */
 void print_trace(text *out, const result *result);
-/* A fault record's line, with any later amendment. */
-const char *fault_line(const trace *trace, const record *fault);
 
 #endif

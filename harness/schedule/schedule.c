@@ -25,6 +25,19 @@ void context_set(context *context, const char *key, const char *value) {
     }
 }
 
+bool context_set_all(context *context, const char *settings, problem *problem) {
+    char *rest = arena_text(&context->arena, settings);
+    for (char *setting = strsep(&rest, ";"); setting; setting = strsep(&rest, ";")) {
+        setting += strspn(setting, " ");
+        char *value = strchr(setting, '=');
+        if (*setting && !value) return problem_set(problem, "\"%s\" is not of the form KEY=VALUE", setting);
+        if (!value) continue;
+        *value = 0;
+        context_set(context, setting, value + 1);
+    }
+    return true;
+}
+
 const char *context_setting(const context *context, name_id key) {
     FOR_EACH(setting, context->settings)
         if (setting->key == key) return setting->value;

@@ -81,6 +81,8 @@ bool stored_is_text(const stored *stored);
 
 /* An empty value unsets the key. */
 void context_set(context *context, const char *key, const char *value);
+/* From "KEY=VALUE;KEY=VALUE", or NULL. */
+bool context_set_all(context *context, const char *settings, problem *problem);
 const char *context_setting(const context *context, name_id key);
 /* Adds the command, or checkpoint, with a copy of `json`: an object, or NULL for none. */
 void context_add_command(context *context, command command, json_t *json);

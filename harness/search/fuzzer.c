@@ -162,7 +162,7 @@ static gene draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) 
                   world && world->draws_random ? workload : 0};
 }
 
-void fuzzer_run_randomly(fuzzer *fuzzer) {
+static void run_randomly(fuzzer *fuzzer) {
     station *station = fuzzer->station;
     uint64_t random = hash_pair(station->seed, station->progress.runs),
              first_turn = random_below(&random, fuzzer->scenario_count);
@@ -187,4 +187,13 @@ void fuzzer_free(fuzzer *fuzzer) {
     stage_free(&fuzzer->stage);
     schedule_free(&fuzzer->base);
     free(fuzzer);
+}
+
+int random_engine_main(const ao_model *model) {
+    station *station = station_inherit();
+    if (!station) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
+    fuzzer *fuzzer = fuzzer_create(model, station, (guide){0});
+    run_randomly(fuzzer);
+    fuzzer_free(fuzzer);
+    return EXIT_PASSED;
 }

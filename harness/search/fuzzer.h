@@ -30,9 +30,11 @@ fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide);
 /* Runs the input, leaving its verdict in the station's `current`. One that does not pass is posted. False
  * once there is no more to do. */
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size);
-/* The engine that needs no instrumentation: fresh inputs until there is no more to do. */
-void fuzzer_run_randomly(fuzzer *fuzzer);
 void fuzzer_free(fuzzer *fuzzer);
+
+/* The engine that needs no instrumentation: fresh inputs for the inherited station, until there is no more to
+ * do. */
+int random_engine_main(const ao_model *model);
 
 /* A station for a base schedule, in zeroed memory of station_size(). */
 size_t station_size(const text *base);

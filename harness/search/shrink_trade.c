@@ -163,7 +163,7 @@ static bool name_overtaker(shrinker *shrinker, size_t place) {
         bool is_delayed = false;
         FOR_EACH(record, outline.records) {
             if (!memcmp(&record->event, &delayed.event, sizeof delayed.event))
-                is_delayed = record->kind == RECORD_FAULT || (is_delayed && record->kind == RECORD_AMENDED);
+                is_delayed = record->kind == RECORD_FAULT;
             if (improved || !is_delayed || record->kind != RECORD_HANDLE ||
                 record->event.kind != EVENT_MESSAGE)
                 continue;

@@ -10,22 +10,12 @@
 static fuzzer *the_fuzzer;
 static bool is_alone;
 
-static void apply_settings(context *context, const char *settings) {
-    char *rest = arena_text(&context->arena, settings);
-    for (char *setting = strsep(&rest, ";"); setting; setting = strsep(&rest, ";")) {
-        char *value = strchr(setting, '=');
-        if (*setting && !value) fatal("ANYORDER_SET: \"%s\" is not of the form KEY=VALUE", setting);
-        if (!value) continue;
-        *value = 0;
-        context_set(context, setting, value + 1);
-    }
-}
-
 static station *make_own_station(const ao_model *model) {
     schedule base = {.context.scenario = name_of(getenv("ANYORDER_SCENARIO"))};
     problem problem;
     size_t scenario;
-    apply_settings(&base.context, getenv("ANYORDER_SET"));
+    if (!context_set_all(&base.context, getenv("ANYORDER_SET"), &problem))
+        fatal("ANYORDER_SET: %s", problem.text);
     if (!model_is_valid(model, &problem) || !model_accepts(model, &base.context, &scenario, &problem))
         fatal("%s", problem.text);
     text content = {0};

@@ -11,7 +11,10 @@
 #define DEFAULT_HORIZON_US AO_SECONDS(10)
 #define DEFAULT_SETTLE_US AO_SECONDS(60)
 
-static json_t *parse_arguments(ao_world *world, ao_site site, const char *json) {
+json_t *command_arguments(ao_world *world, ao_site site, const char *format, va_list values) {
+    text_cut(&world->scratch, 0);
+    if (format) text_vformat(&world->scratch, format, values);
+    const char *json = text_string(&world->scratch);
     json_error_t error;
     json_t *arguments = json_loads(*json ? json : "{}", JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (json_is_object(arguments)) return arguments;
@@ -34,13 +37,11 @@ void ao_command_at(ao_site site, ao_world *world, const char *node, const char *
     }
     va_list rest;
     va_start(rest, arguments);
-    text_cut(&world->scratch, 0);
-    if (arguments) text_vformat(&world->scratch, arguments, rest);
+    json_t *json = command_arguments(world, site, arguments, rest);
     va_end(rest);
     site.file = ao_intern(site.file);
     command command = {.node = require_name(world, site, node, "a node"), .at_us = at_us, .site = site};
     command.type = require_name(world, site, type, "a command type");
-    json_t *json = parse_arguments(world, site, text_string(&world->scratch));
     if (!world->run.stopped) context_add_command(world->listing, command, json);
     json_decref(json);
 }
@@ -89,6 +90,10 @@ static void queue_next(ao_world *world) {
         command_give(world, &all->items[next], ++world->run.next_command);
 }
 
+int64_t settle_time_us(const ao_world *world) {
+    return world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US;
+}
+
 void commands_begin(ao_world *world) {
     const commands *all = &world->run.context->commands;
     int64_t last_us = 0, after_heal_us = 0, horizon_us = world->contract.horizon_us;
@@ -101,8 +106,7 @@ void commands_begin(ao_world *world) {
     /* A log can outlast the scenario that it is played in. */
     if (last_us >= horizon_us) horizon_us = last_us + (horizon_us ? horizon_us : DEFAULT_HORIZON_US);
     world->run.horizon_us = horizon_us;
-    world->run.end_us = horizon_us + after_heal_us +
-                        (world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US);
+    world->run.end_us = horizon_us + after_heal_us + settle_time_us(world);
     queue_next(world);
 }
 

@@ -9,6 +9,10 @@
 void commands_prepare(ao_world *world, context *context);
 /* Sets the run's horizon and end from the commands, and queues the first of them. */
 void commands_begin(ao_world *world);
+/* How long the run goes on after its last input. */
+int64_t settle_time_us(const ao_world *world);
+/* The JSON object that the format gives. NULL comes with a mistake. */
+json_t *command_arguments(ao_world *world, ao_site site, const char *format, va_list values) PRINTF(3, 0);
 /* Queues one that is not in the context. It must last the run. */
 void command_give(ao_world *world, const command *command, uint64_t id);
 void command_come_due(ao_world *world, event *command);

@@ -79,6 +79,17 @@ bool require_nodes(ao_world *world, ao_site site, const char *patterns) {
     return matched;
 }
 
+bool require_handled(ao_world *world, ao_site site, const char *type) {
+    nearest nearest = {.wrong = type};
+    FOR_EACH(node, world->nodes)
+        FOR_EACH(handler, (*node)->handlers) {
+            if (handler->type == name_of(type) || handler->type == name_of("*")) return true;
+            nearest_offer(&nearest, name_text(handler->type));
+        }
+    world_mistake(world, site, "no node handles \"%s\"%s", type, nearest_hint(&nearest));
+    return false;
+}
+
 name_id require_name(ao_world *world, ao_site site, const char *name, const char *what) {
     name_id id = name_of(name);
     if (name_is_valid(id)) return id;

@@ -13,6 +13,7 @@ void world_mistake(ao_world *world, ao_site site, const char *format, ...) PRINT
 /* Each of these reports the mistake, if there is one, and gives NULL, 0 or false. */
 ao_node *require_node(ao_world *world, ao_site site, const char *name);
 bool require_nodes(ao_world *world, ao_site site, const char *patterns);
+bool require_handled(ao_world *world, ao_site site, const char *type); /* by some node */
 name_id require_name(ao_world *world, ao_site site, const char *name, const char *what);
 bool require_setup(ao_world *world, ao_site site, const char *call);
 bool require_handler_of(const ao_node *node, ao_site site, const char *call);

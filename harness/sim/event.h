@@ -9,8 +9,9 @@
 
 enum { INLINE_PAYLOAD_SIZE = 64, TASK_SHIFT = 60 };
 
-/* At one instant, events happen in this order, and then in the order of their making. */
-typedef enum task { TASK_BOOT, TASK_RECOVER, TASK_FAULT, TASK_MESSAGE, TASK_COMMAND, TASK_TIMER } task;
+/* At one instant, events happen in this order, and then in the order of their making. A call, such as a start
+ * callback, is never queued. */
+typedef enum task { TASK_CALL, TASK_RECOVER, TASK_FAULT, TASK_MESSAGE, TASK_COMMAND, TASK_TIMER } task;
 
 struct event {
     ao_message message;
@@ -29,7 +30,10 @@ struct event {
     struct hold *holds; /* the messages that wait for this one */
     event *next, *previous;
     union {
-        size_t fired;      /* of a held message: its fault's place */
+        struct {
+            size_t fired; /* of a held message: its fault's place */
+            int64_t held_us;
+        };
         int64_t period_us; /* of a timer */
         const command *command;
         outage *outage;

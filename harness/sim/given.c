@@ -80,12 +80,14 @@ static void aim_given(ao_world *world, ao_site site, given_fault *given) {
         return;
     }
     *slot = given;
-    if (fault->kind == FAULT_CRASH)
-        ask_about(world, fault->effects ? POINT_EFFECT : POINT_HANDLER);
-    else
+    if (fault->kind == FAULT_CRASH) {
+        ask_about(world, POINT_HANDLER);
+        ask_about(world, POINT_EFFECT);
+    } else {
         ask_about(world, fault->kind == FAULT_MAYBE         ? POINT_MAYBE
                          : fault->event.kind == EVENT_TIMER ? POINT_TIMER
                                                             : POINT_ARRIVAL);
+    }
     if (!fault->until.kind) return;
     struct aim *target = aim_at(world, &fault->until);
     given->next_waiting = target->waiting;

@@ -68,6 +68,7 @@ bool inject_hold(ao_world *world, event *message) {
     if (!is_open(world, message) || time_left_us(world, message) <= 0) return false;
     message->delayed = message->held = true;
     message->fired = world->fired.count;
+    message->held_us = world->run.now_us;
     event_schedule(world, message, event_deadline(world, message));
     return fire_at_event(world, FAULT_HOLD, message, 0);
 }
@@ -125,4 +126,21 @@ void inject_now(ao_world *world, outage *outage) {
     if (outage->fired) *outage->fired = true;
     fire(world, &outage->fault, 0);
     outage_begin(world, outage);
+}
+
+void inject_release(ao_world *world, event *held) {
+    fault *fault = &world->fired.items[held->fired];
+    *fault = (struct fault){
+        .kind = FAULT_LAG, .event = fault->event, .length_us = world->run.now_us - held->held_us};
+    if (world_traces(world, RECORD_AMENDED)) record_fault(world, RECORD_AMENDED, held->fired, 0);
+    held->held = false;
+    event_schedule(world, held, world->run.now_us);
+}
+
+void inject_recovery(ao_world *world, outage *outage) {
+    world->fired.items[outage->place].length_us =
+        world->run.now_us - outage->end->natural_us + outage->fault.length_us;
+    if (world_traces(world, RECORD_AMENDED)) record_fault(world, RECORD_AMENDED, outage->place, 0);
+    event_release(world, outage->end);
+    outage_end(world, outage);
 }

@@ -22,6 +22,10 @@ void inject_later(ao_world *world, const fault *fault, bool *fired);
 /* What the run loop does with that. */
 void inject_now(ao_world *world, outage *outage);
 
+/* These end a fault now, and rewrite it so that a replay would end it at the same time. */
+void inject_release(ao_world *world, event *held);
+void inject_recovery(ao_world *world, outage *outage);
+
 /* Whether a message on the route can be lost now, by a drop, a cut or a crash. */
 static inline bool may_lose(const ao_world *world, const route *route) {
     return route->allow & AO_LOSE &&

@@ -47,7 +47,6 @@ void world_begin(ao_world *world, const context *context) {
                      watch->before_step;
     FOR_EACH(node, world->nodes) reset_node(*node);
     FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
-    event_schedule(world, event_make(world, TASK_BOOT, NULL, 0), 0);
     commands_begin(world);
 }
 
@@ -58,21 +57,24 @@ static void happen_otherwise(ao_world *world, event *event) {
     } else if (task == TASK_COMMAND) {
         command_come_due(world, event);
     } else {
-        outage *outage = task == TASK_BOOT ? NULL : event->outage;
+        outage *outage = event->outage;
         event_release(world, event);
-        if (task == TASK_BOOT) nodes_start(world, world->nodes.items, world->nodes.count);
-        if (task == TASK_RECOVER) outage_end(world, outage);
-        if (task == TASK_FAULT) inject_now(world, outage);
+        (task == TASK_RECOVER ? outage_end : inject_now)(world, outage);
     }
 }
 
-bool world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
-    run_state *run = &world->run;
+void world_boot(ao_world *world) {
     current_world = world;
+    if (world->run.has_booted) return;
+    world->run.has_booted = true;
+    nodes_start(world, world->nodes.items, world->nodes.count);
+}
+
+void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
+    run_state *run = &world->run;
+    world_boot(world);
     queue_entry next;
-    while (!run->stopped) {
-        if (run->steps >= max_steps) return true;
-        if (!queue_take(&world->queue, until_us, &next)) break;
+    while (!run->stopped && run->steps < max_steps && queue_take(&world->queue, until_us, &next)) {
         event *event = next.event;
         if (event->order != next.order || event->due_us != next.at_us) continue; /* cancelled or moved */
         run->now_us = next.at_us;
@@ -81,20 +83,29 @@ bool world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
         else
             happen_otherwise(world, event);
     }
-    return false;
 }
 
-void world_settle(ao_world *world) {
-    run_state *run = &world->run;
-    uint32_t too_many = world->contract.max_events + 1;
-    bool more = world_advance(world, run->end_us, too_many);
-    /* With no settle time, only a periodic timer gives the right to stop a world that is not idle. */
-    if (!more && !world->contract.settle_us)
-        for (more = true; more && run->steps < too_many;)
-            more = !run->periodic_timers && world_advance(world, 4 * MAX_TIME_US, run->steps + 1);
-    if (more)
+/* With no settle time, only a periodic timer gives the right to stop a world that is not idle. */
+static bool may_run_on(const ao_world *world) {
+    return !world->contract.settle_us && !world->run.periodic_timers;
+}
+
+bool world_is_within_limit(ao_world *world) {
+    if (world->run.steps > world->contract.max_events)
         world_cut_off(world,
                       "the run was cut off after %u events; if it never goes idle, set settle_us in "
                       "ao_contract(), or else raise max_events there",
                       world->contract.max_events);
+    return !world->run.stopped;
+}
+
+bool world_step(ao_world *world) {
+    uint32_t steps = world->run.steps;
+    world_advance(world, may_run_on(world) ? 4 * MAX_TIME_US : world->run.end_us, steps + 1);
+    return world_is_within_limit(world) && world->run.steps > steps;
+}
+
+void world_settle(ao_world *world) {
+    world_advance(world, world->run.end_us, world->contract.max_events + 1);
+    while (world_is_within_limit(world) && may_run_on(world) && world_step(world)) continue;
 }

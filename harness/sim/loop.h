@@ -8,9 +8,15 @@
 void world_prepare(ao_world *world, context *context);
 /* Starts a run of a prepared context, which must outlast it. Faults and a chooser may then be added. */
 void world_begin(ao_world *world, const context *context);
+/* Runs the start callbacks, which the next three do first if need be. */
+void world_boot(ao_world *world);
 /* Goes on while events are due by that time, the run has no verdict, and fewer than `max_steps` handlers have
- * run in all. Returns whether it stopped for the last reason. */
-bool world_advance(ao_world *world, int64_t until_us, uint32_t max_steps);
+ * run in all. */
+void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps);
+/* Runs the next handler. False if the run is over, or has a verdict. */
+bool world_step(ao_world *world);
+/* Cuts the run off if it has had too many events. False if it has a verdict. */
+bool world_is_within_limit(ao_world *world);
 /* Goes on until the world is idle, or has settled. */
 void world_settle(ao_world *world);
 

@@ -33,6 +33,7 @@ static void crash(ao_world *world, ao_node *node) {
 
 void outage_begin(ao_world *world, outage *outage) {
     int64_t end_us = world->run.now_us + outage->fault.length_us;
+    outage->place = world->fired.count - 1;
     outage->end = event_make(world, TASK_RECOVER, NULL, end_us);
     outage->end->outage = outage;
     event_schedule(world, outage->end, end_us);
@@ -55,7 +56,7 @@ void outage_after_handler(ao_world *world) {
 void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
     for (size_t at = 0; at < count && !world->run.stopped; at++) {
         if (nodes[at]->outage || !nodes[at]->config.start) continue;
-        event *start = event_make(world, TASK_BOOT, route_find(world, EVENT_START, NULL, nodes[at], 0),
+        event *start = event_make(world, TASK_CALL, route_find(world, EVENT_START, NULL, nodes[at], 0),
                                   world->run.now_us);
         start->occurrence = route_next_occurrence(world, start->route);
         start->cause = 0;

@@ -10,6 +10,7 @@ struct outage {
     const bool *peers; /* of a cut, by node index; NULL for all */
     event *end;
     bool *fired;
+    size_t place; /* among the fired faults */
 };
 
 outage *outage_make(ao_world *world, const fault *fault);

@@ -83,6 +83,7 @@ route *route_find(ao_world *world, event_kind kind, ao_node *from, ao_node *node
     found->hash = event_route_hash(&found->id);
     if (from) apply_link_rules(world, found);
     *table_place(&world->table, key) = found;
+    vector_push(world->routes, found);
     return found;
 }
 

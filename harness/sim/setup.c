@@ -1,7 +1,6 @@
 /* Makes a world from a model's set-up callbacks: its nodes, handlers, links and contract. */
 #include "sim/setup.h"
 
-#include "base/nearest.h"
 #include "sim/ending.h"
 #include "sim/node.h"
 
@@ -148,16 +147,6 @@ void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config) {
     if (config.max_events) contract->max_events = MIN(config.max_events, INT32_MAX);
 }
 
-static void require_handled(ao_world *world, ao_site site, const char *type) {
-    nearest nearest = {.wrong = type};
-    FOR_EACH(node, world->nodes)
-        FOR_EACH(handler, (*node)->handlers) {
-            if (handler->type == name_of(type) || handler->type == name_of("*")) return;
-            nearest_offer(&nearest, name_text(handler->type));
-        }
-    world_mistake(world, site, "no node handles \"%s\"%s", type, nearest_hint(&nearest));
-}
-
 static void finish_link(ao_world *world, const link_rule *rule) {
     world->allowed |= rule->config.allow;
     require_nodes(world, rule->site, rule->config.from);
@@ -212,6 +201,7 @@ void world_destroy(ao_world *world) {
     vector_free(world->nodes);
     vector_free(world->processes);
     vector_free(world->links);
+    vector_free(world->routes);
     vector_free(world->destructors);
     vector_free(world->fired);
     vector_free(world->given);

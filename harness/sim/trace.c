@@ -77,9 +77,16 @@ void trace_read(trace *trace, const journal *journal) {
     trace->bytes[size] = 0;
     trace->overflowed = journal->overflowed;
     trace->records.count = 0;
+    VECTOR(size_t) fault_places = {0};
     record record;
-    for (const char *next = trace->bytes; (next = read_record(&record, next, trace->bytes + size));)
-        vector_push(trace->records, record);
+    for (const char *next = trace->bytes; (next = read_record(&record, next, trace->bytes + size));) {
+        if (record.kind == RECORD_FAULT) vector_push(fault_places, trace->records.count);
+        if (record.kind != RECORD_AMENDED)
+            vector_push(trace->records, record);
+        else if (record.number < fault_places.count)
+            trace->records.items[fault_places.items[record.number]].text = record.text;
+    }
+    vector_free(fault_places);
 }
 
 void trace_free(trace *trace) {

@@ -15,7 +15,7 @@ typedef enum trace_level {
 typedef enum record_kind {
     /* TRACE_FAULTS */
     RECORD_FAULT,   /* `number` is its place among the faults that fired; `text` is its line */
-    RECORD_AMENDED, /* a new `text` for the fault of that `number` */
+    RECORD_AMENDED, /* a new `text` for the fault of that `number`; reading applies it */
     RECORD_STALE,   /* `number` is its place among the given faults; `text` says why */
     RECORD_DIFF,    /* part of the verdict: the field `text`, expected `before`, actual `after` */
     RECORD_ANSWER,  /* a worker's answer, called `before`; no part of the run */

@@ -121,8 +121,9 @@ typedef struct run_state {
     uint32_t effects; /* of the running handler */
     bool cut_short;   /* a crash has fallen inside the running handler */
     bool stopped;     /* there is a verdict */
-    bool healed;      /* the trace says so */
-    fault crash;      /* that cut it short */
+    bool has_booted;
+    bool healed; /* the trace says so */
+    fault crash; /* that cut it short */
     uint32_t drops, crashes, periodic_timers, events_made;
     uint32_t fired_by_kind[FAULT_KINDS];
     uint64_t timer_ids, fingerprint;
@@ -167,6 +168,7 @@ struct ao_world {
     VECTOR(ao_node *) nodes;
     VECTOR(process *) processes;
     VECTOR(link_rule) links;
+    VECTOR(route *) routes;
     VECTOR(struct destructor) destructors;
     unsigned allowed;  /* the flags that some node or link has */
     bool draws_random; /* some run has used the workload seed */

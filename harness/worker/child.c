@@ -57,6 +57,11 @@ _Noreturn static void become(const child_config *config, int output, pid_t paren
         execvp(config->argv[0], (char *const *)config->argv);
         dprintf(STDERR_FILENO, "cannot run %s: %s\n", config->argv[0], strerror(errno));
     } else {
+        /* A test framework's handlers would take a crash for a failed test, and go on with the next one here.
+         */
+        for (const int *fatal_signal = (const int[]){SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS, SIGABRT, 0};
+             *fatal_signal; fatal_signal++)
+            signal(*fatal_signal, SIG_DFL);
         config->run(config->user);
     }
     _exit(CANNOT_RUN);

@@ -165,21 +165,15 @@ static ao_site origin(const worker *worker, const faults *faults, const char *fa
 }
 
 static void read_fired(result *result) {
-    VECTOR(const char *) lines = {0};
-    FOR_EACH(record, result->trace.records) {
-        if (record->kind == RECORD_FAULT) vector_push(lines, record->text);
-        if (record->kind == RECORD_AMENDED && record->number < lines.count)
-            lines.items[record->number] = record->text;
-    }
     text all = {0};
-    FOR_EACH(line, lines) text_format(&all, "%s\n", *line);
+    FOR_EACH(record, result->trace.records)
+        if (record->kind == RECORD_FAULT) text_format(&all, "%s\n", record->text);
     problem problem;
     result->schedule.faults.count = 0;
     if (all.size && !order_parse_faults(&result->schedule.faults, all.bytes, &problem))
         verdict_set(&result->verdict, VERDICT_ERROR, (ao_site){0},
                     "the model overwrote the harness's memory; replay it in a sanitized build");
     text_free(&all);
-    vector_free(lines);
 }
 
 static void read_completed_context(const worker *worker, result *result) {
