@@ -5,6 +5,7 @@
 #include "check/checks.h"
 #include "sim/ending.h"
 #include "sim/event.h"
+#include "sim/model.h"
 
 #include <inttypes.h>
 
@@ -124,11 +125,17 @@ void ao_reached_at(ao_site site, const char *sometimes) {
     ao_world *world = world_required("ao_reached");
     name_id name = name_of(sometimes);
     uint64_t *counter = table_get(&world->table, table_key(KEY_SOMETIMES, name));
+    /* Shared code may reach what only another scenario declares. A slip there shows as one never reached. */
+    if (!counter && model_scenario_count(world->model) > 1) {
+        if (!world_counts(world)) return;
+        counter = checks_counter(world, site, TALLY_SOMETIMES, name_text(name));
+        *table_place(&world->table, table_key(KEY_SOMETIMES, name)) = counter;
+    }
     if (!counter) {
         nearest nearest = {.wrong = name_text(name)};
         FOR_EACH(declared, world->checks->sometimes) nearest_offer(&nearest, name_text(*declared));
-        world_mistake(world, site, "\"%s\" is not declared with ao_sometimes() in the scenario \"%s\"%s",
-                      nearest.wrong, world->scenario->name, nearest.best ? nearest_hint(&nearest) : "");
+        world_mistake(world, site, "\"%s\" is not declared with ao_sometimes()%s", nearest.wrong,
+                      nearest.best ? nearest_hint(&nearest) : "");
     } else if (world_counts(world)) {
         ++*counter;
         world_cover(world, name_hash(name));

@@ -138,7 +138,7 @@ static bool read_stored(reader *reader, const json_t *line, name_id node) {
 static bool read_command(reader *reader, const json_t *line, name_id node) {
     json_t *arguments = json_object_get(line, "arguments"), *fields = json_object_get(line, "fields");
     const json_t *digest = json_object_get(line, "digest");
-    command command = {.node = node, .site = reader->site}, checkpoint;
+    command command = {.node = node, .site = reader->site, .is_from_file = true}, checkpoint;
     if (!read_time(reader, line, &command.at_us)) return false;
     checkpoint = command;
     if ((arguments && !json_is_object(arguments)) || (fields && !json_is_object(fields)))

@@ -93,7 +93,7 @@ static bool parse_set(parser *parser) {
 
 static bool parse_input(parser *parser, bool checkpoint) {
     scanner *scanner = &parser->scanner;
-    command command = {.site = parser->site};
+    command command = {.site = parser->site, .is_from_file = true};
     json_t *json = NULL;
     if (!scan_name(scanner, "a node", &command.node) ||
         (!checkpoint && !scan_name(scanner, "a command type", &command.type)) ||

@@ -30,6 +30,7 @@ typedef struct command {
     size_t argument_count;
     uint64_t digest;
     ao_site site;
+    bool is_from_file; /* a log or a schedule, and not the model */
 } command;
 typedef VECTOR(command) commands;
 

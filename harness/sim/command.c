@@ -1,7 +1,6 @@
 /* Commands: listing them, and giving each node its own in order. */
 #include "sim/command.h"
 
-#include "base/nearest.h"
 #include "sim/dispatch.h"
 #include "sim/ending.h"
 #include "sim/node.h"
@@ -174,44 +173,4 @@ void command_come_due(ao_world *world, event *given) {
         outage_await(world, node->outage, given);
     else
         give(world, node, given);
-}
-
-static const argument *find_argument(ao_site site, const ao_message *message, const char *name) {
-    ao_world *world = world_required("ao_argument");
-    const event *given = world->asked ? world->asked : world->run.event;
-    if (!given || event_task(given) != TASK_COMMAND || message->id != given->message.id) {
-        world_mistake(world, site,
-                      "only a command has arguments, and only while it is handled; read a message or a timer "
-                      "with AO_PAYLOAD");
-        return NULL;
-    }
-    const command *command = given->command;
-    name_id wanted = name_of(name);
-    for (size_t at = 0; at < command->argument_count; at++)
-        if (command->arguments[at].name == wanted) return &command->arguments[at];
-    nearest nearest = {.wrong = name_text(wanted)};
-    for (size_t at = 0; at < command->argument_count; at++)
-        nearest_offer(&nearest, name_text(command->arguments[at].name));
-    world_mistake(world, site, "the command %s %.200s has no argument \"%s\"%s", message->type, command->json,
-                  nearest.wrong, nearest_hint(&nearest));
-    return NULL;
-}
-
-static void wrong_type(ao_site site, const ao_message *command, const char *name, const char *wanted) {
-    world_mistake(current_world, site, "the argument \"%s\" of the command %s %.200s is not %s", name,
-                  command->type, (const char *)command->payload, wanted);
-}
-
-int64_t ao_argument_int_at(ao_site site, const ao_message *command, const char *name) {
-    const argument *found = find_argument(site, command, name);
-    if (!found) return 0;
-    if (found->type != JSON_INTEGER && found->type != JSON_TRUE && found->type != JSON_FALSE)
-        wrong_type(site, command, name, "an integer");
-    return found->number;
-}
-
-const char *ao_argument_text_at(ao_site site, const ao_message *command, const char *name) {
-    const argument *found = find_argument(site, command, name);
-    if (found && !found->text) wrong_type(site, command, name, "text");
-    return found && found->text ? found->text : "";
 }

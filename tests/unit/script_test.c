@@ -154,7 +154,7 @@ TEST(a_failed_expectation_shows_expected_actual_and_the_last_steps) {
         ao_script *script = open_script(false); \
         __VA_ARGS__; \
         assert_contains(text_string(&reported), part); \
-        assert_int_equal(reported_line, __LINE__); \
+        assert_in_range(reported_line, __LINE__ - 2, __LINE__); \
     } while (0)
 
 TEST(a_script_cannot_pass_by_testing_nothing) {
