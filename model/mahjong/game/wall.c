@@ -40,24 +40,22 @@ static const struct plot *choose_plot(ao_node *node) {
 }
 
 /* Reads text such as "123m55p", with each suit moved on by `shift`. Returns the number of tiles. */
-static int read_tiles(const char *text, int shift, uint8_t *tiles) {
+static int read_tiles(const char *text, int shift, uint8_t *tiles, int capacity) {
     int count = 0;
-    int first_of_suit = 0;
-    for (; *text; text++) {
-        if (*text <= '9') {
-            tiles[count++] = (uint8_t)(*text - '0');
-            continue;
-        }
-        int suit = ((*text >= 'p') + (*text >= 's') + shift) % SUITS + 1;
-        for (; first_of_suit < count; first_of_suit++)
-            tiles[first_of_suit] = (uint8_t)tile_of(suit, tiles[first_of_suit]);
+    while (*text) {
+        const char *letter = text;
+        while (*letter <= '9') letter++;
+        int suit = ((*letter >= 'p') + (*letter >= 's') + shift) % SUITS + 1;
+        for (; text < letter && count < capacity; text++)
+            tiles[count++] = (uint8_t)tile_of(suit, *text - '0');
+        text = letter + 1;
     }
     return count;
 }
 
 static void add_tiles(struct hand *hand, const char *text, int shift) {
     uint8_t tiles[HAND_SIZE];
-    int count = read_tiles(text, shift, tiles);
+    int count = read_tiles(text, shift, tiles, HAND_SIZE);
     for (int index = 0; index < count; index++) hand->counts[tiles[index]]++;
 }
 
@@ -68,7 +66,7 @@ static void deal_stacked(const struct plot *plot, int shift, int dealer, struct 
         add_tiles(&hands[(hero + after) % PLAYERS], fixed_tiles[after], shift);
     add_tiles(&hands[hero % PLAYERS], plot->kept, shift);
     add_tiles(&hands[(hero + PLAYERS - 1) % PLAYERS], plot->gift, shift);
-    wall->size = (uint8_t)read_tiles(plot->wall, shift, wall->tiles);
+    wall->size = (uint8_t)read_tiles(plot->wall, shift, wall->tiles, WALL_SIZE);
 }
 
 static void deal_shuffled(ao_node *node, struct wall *wall, struct hand hands[PLAYERS]) {
