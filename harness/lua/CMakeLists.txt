@@ -1,0 +1,68 @@
+# The Lua host: the tool `anyorder`, and its engines beside it. The target anyorder-lua builds them all.
+option(ANYORDER_LUA "Build the Lua host" ${ANYORDER_IS_TOP_LEVEL})
+set(ANYORDER_LUA_VERSION 5.4 CACHE STRING "The version of Lua that the host runs: 5.4 or 5.3")
+if(NOT ANYORDER_LUA)
+    return()
+endif()
+if(NOT ANYORDER_LUA_VERSION MATCHES "^5\\.[34]$")
+    message(FATAL_ERROR "ANYORDER_LUA_VERSION must be 5.4 or 5.3, not \"${ANYORDER_LUA_VERSION}\"")
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ANYORDER_EXPAT QUIET IMPORTED_TARGET expat)
+foreach(version 5.3 5.4)
+    pkg_search_module(ANYORDER_LUA_${version} QUIET IMPORTED_TARGET lua${version} lua-${version})
+endforeach()
+if(NOT ANYORDER_LUA_${ANYORDER_LUA_VERSION}_FOUND OR NOT ANYORDER_EXPAT_FOUND)
+    message(STATUS "anyorder: the Lua host is left out; it needs Lua ${ANYORDER_LUA_VERSION} and Expat")
+    return()
+endif()
+
+# library/NAME.lua is built in as the module anyorder.NAME.
+file(GLOB library_files CONFIGURE_DEPENDS library/*.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_files})
+set(entries "")
+foreach(file IN LISTS library_files)
+    get_filename_component(name "${file}" NAME_WE)
+    file(READ "${file}" bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    string(APPEND entries "{\"anyorder.${name}\", (const char[]){${bytes} 0}},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_files.c
+    CONTENT "#include \"source.h\"\nconst built_in_file built_in_files[] = {${entries} {0}};\n")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+
+# The host as the objects `tool`-host, and the tool itself. Lua's lines guide the engines, so none of it is instrumented.
+function(add_lua_tool tool version)
+    add_library(${tool}-host OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.c")
+    target_include_directories(${tool}-host PUBLIC .)
+    target_compile_definitions(${tool}-host PUBLIC _GNU_SOURCE)
+    target_link_libraries(${tool}-host PUBLIC anyorder::anyorder PkgConfig::ANYORDER_LUA_${version} PkgConfig::ANYORDER_EXPAT jansson m)
+    add_executable(${tool} main.c)
+    target_link_libraries(${tool} PRIVATE ${tool}-host)
+endfunction()
+
+function(add_lua_engine engine)
+    add_executable(anyorder-${engine})
+    target_link_libraries(anyorder-${engine} PRIVATE anyorder-lua-host ${ARGN})
+    add_dependencies(anyorder-lua anyorder-${engine})
+    install(TARGETS anyorder-${engine})
+endfunction()
+
+add_lua_tool(anyorder-lua ${ANYORDER_LUA_VERSION})
+set_target_properties(anyorder-lua PROPERTIES OUTPUT_NAME anyorder)
+install(TARGETS anyorder-lua)
+if(ANYORDER_HAS_LIBFUZZER)
+    add_lua_engine(libfuzzer anyorder::libfuzzer -fsanitize=fuzzer)
+endif()
+if(ANYORDER_HAS_LIBFUZZER AND ANYORDER_AFL_RUNTIME AND ANYORDER_AFL_DRIVER)
+    # The driver's reference to the entry point is weak, and would not bring it in from an archive.
+    add_lua_engine(afl "${ANYORDER_AFL_DRIVER}" anyorder::afl -Wl,-u,LLVMFuzzerTestOneInput "${ANYORDER_AFL_RUNTIME}")
+    add_custom_command(TARGET anyorder-afl POST_BUILD VERBATIM COMMAND "${CMAKE_COMMAND}" -E copy_if_different
+        "$<TARGET_FILE:anyorder::afl_mutator>" "$<TARGET_FILE_DIR:anyorder-afl>")
+    add_dependencies(anyorder-afl anyorder::afl_mutator)
+    install(FILES "$<TARGET_FILE:anyorder::afl_mutator>" TYPE BIN)
+endif()

@@ -1,0 +1,41 @@
+/* Growing byte strings outside any Lua state. Running out of the process's memory ends it, with status 2. */
+#ifndef LUA_BUFFER_H
+#define LUA_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef struct buffer {
+    char *bytes;
+    size_t size, capacity;
+} buffer;
+
+void *must_have(void *allocated);
+void buffer_grow(buffer *buffer, size_t more);
+void buffer_format(buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void buffer_free(buffer *buffer);
+/* Replaces the content. False, with errno set, if the file cannot be read or is larger than `limit`. */
+bool buffer_read_file(buffer *buffer, const char *path, size_t limit);
+uint64_t hash_of(const char *bytes, size_t size);
+
+static inline void buffer_add(buffer *buffer, const void *bytes, size_t size) {
+    if (buffer->size + size >= buffer->capacity) buffer_grow(buffer, size);
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
+    buffer->bytes[buffer->size] = 0;
+}
+
+static inline void buffer_add_text(buffer *buffer, const char *text) {
+    buffer_add(buffer, text, strlen(text));
+}
+
+static inline void buffer_clear(buffer *buffer) {
+    buffer->size = 0;
+    buffer_add(buffer, "", 0);
+}
+
+#endif

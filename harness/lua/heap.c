@@ -1,0 +1,103 @@
+/* A Lua state's allocator. Its own bookkeeping lies in the mapping too, so a copy of the used part is
+ * complete.
+ */
+#include "heap.h"
+
+#include "buffer.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* Sizes rise in steps up to SMALL_SIZE, and double from there. */
+enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, CLASSES = SMALL_SIZE / STEP + 64 };
+enum { KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16 };
+
+/* It comes before each block. */
+typedef union prefix {
+    uint64_t birth;
+    union prefix *next_free;
+} prefix;
+
+struct heap_head {
+    size_t used;
+    uint64_t births;
+    prefix *free[CLASSES];
+};
+
+static unsigned class_of(size_t size) {
+    size_t last = size + sizeof(prefix) - 1;
+    if (last < SMALL_SIZE) return (unsigned)(last / STEP);
+    return SMALL_SIZE / STEP + (unsigned)(63 - __builtin_clzll(last)) - SMALL_BITS;
+}
+
+static size_t size_of_class(unsigned size_class) {
+    if (size_class < SMALL_SIZE / STEP) return (size_t)(size_class + 1) * STEP;
+    return (size_t)2 * SMALL_SIZE << (size_class - SMALL_SIZE / STEP);
+}
+
+void heap_open(heap *heap, size_t limit) {
+    void *mapping =
+        mmap(NULL, limit, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *heap = (struct heap){.head = must_have(mapping == MAP_FAILED ? NULL : mapping), .limit = limit};
+    heap->head->used = sizeof *heap->head;
+}
+
+void heap_close(heap *heap) {
+    munmap(heap->head, heap->limit);
+    free(heap->saved);
+}
+
+void heap_save(heap *heap) {
+    heap->saved_size = heap->head->used;
+    heap->saved = memcpy(must_have(realloc(heap->saved, heap->saved_size)), heap->head, heap->saved_size);
+}
+
+void heap_restore(heap *heap) {
+    size_t kept = (heap->saved_size + KEPT_SIZE) / PAGE_MULTIPLE * PAGE_MULTIPLE;
+    if (heap->head->used > kept) madvise((char *)heap->head + kept, heap->head->used - kept, MADV_DONTNEED);
+    memcpy(heap->head, heap->saved, heap->saved_size);
+    heap->refused_size = 0;
+}
+
+static void *take(heap *heap, size_t size) {
+    struct heap_head *head = heap->head;
+    if (size > heap->limit) return NULL;
+    unsigned size_class = class_of(size);
+    prefix *taken = head->free[size_class];
+    if (taken) {
+        head->free[size_class] = taken->next_free;
+    } else {
+        if (size_of_class(size_class) > heap->limit - head->used) return NULL;
+        taken = (prefix *)((char *)head + head->used);
+        head->used += size_of_class(size_class);
+    }
+    taken->birth = ++head->births;
+    return taken + 1;
+}
+
+static void give_back(heap *heap, void *block, size_t size) {
+    prefix *freed = (prefix *)block - 1, **list = &heap->head->free[class_of(size)];
+    freed->next_free = *list;
+    *list = freed;
+}
+
+void *heap_resize(void *self, void *block, size_t old_size, size_t size) {
+    heap *heap = self;
+    if (!size) {
+        if (block) give_back(heap, block, old_size);
+        return NULL;
+    }
+    if (block && size <= heap->limit && class_of(size) == class_of(old_size)) return block;
+    void *moved = take(heap, size);
+    if (!moved && block && size < old_size) return block; /* Lua 5.3 takes it that shrinking cannot fail */
+    /* After a refusal, Lua collects its garbage and asks again. */
+    if (!moved || heap->refused_size == size) heap->refused_size = moved ? 0 : size;
+    if (!moved || !block) return moved;
+    memcpy(moved, block, old_size < size ? old_size : size);
+    give_back(heap, block, old_size);
+    return moved;
+}
+
+uint64_t heap_birth(const heap *heap, const void *block) {
+    return (uintptr_t)block - (uintptr_t)heap->head < heap->limit ? ((const prefix *)block - 1)->birth : 0;
+}

@@ -1,0 +1,48 @@
+-- Lets a handler wait for a later one, or for a timeout. Every node loads it.
+local ao = require "anyorder"
+local private = require "anyorder.private"
+
+---@type table<any, {coroutine: thread, timer: integer?}>
+local waiting = {}
+---@type table<integer, any>
+local key_of_timer = {}
+
+---@param key any
+---@param timeout_us integer?
+---@return any ...
+function ao.wait(key, timeout_us)
+    if not coroutine.isyieldable() then
+        ao.mistake("ao.wait belongs in a handler, outside any callback of a built-in function")
+    elseif key == nil and not timeout_us then
+        ao.mistake("ao.wait needs a key, a timeout or both")
+    elseif waiting[key] then
+        ao.mistake("another handler is already waiting for %s", key)
+    end
+    key = key == nil and {} or key
+    local timer = timeout_us and ao.timer_set("WaitOver", timeout_us)
+    waiting[key] = {coroutine = coroutine.running(), timer = timer}
+    if timer then
+        key_of_timer[timer] = key
+    end
+    return coroutine.yield()
+end
+
+---@param key any
+---@return boolean was_waiting
+function ao.wake(key, ...)
+    local waiter = waiting[key]
+    if not waiter then
+        return false
+    end
+    waiting[key] = nil
+    if waiter.timer then
+        key_of_timer[waiter.timer] = nil
+        ao.timer_cancel {id = waiter.timer}
+    end
+    private.resume(waiter.coroutine, ...)
+    return true
+end
+
+ao.on("WaitOver", function(_, _, _, timer)
+    ao.wake(key_of_timer[timer])
+end)

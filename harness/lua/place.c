@@ -1,0 +1,65 @@
+/* Reads Lua's call stack, in words that are the same under each version of Lua. */
+#include "place.h"
+
+#include "source.h"
+
+#include <stdio.h>
+
+enum { MAX_FRAMES_SHOWN = 12, MAX_FRAMES_SEARCHED = 200 };
+
+ao_site place_of_caller(lua_State *lua) {
+    ao_site innermost = {0};
+    lua_Debug frame;
+    for (int level = 0; level < MAX_FRAMES_SEARCHED && lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        const source *source = source_of_chunk(frame.source);
+        if (!source) continue;
+        ao_site site = {source->path, frame.currentline};
+        if (!source->is_library) return site;
+        if (!innermost.file) innermost = site;
+    }
+    return innermost;
+}
+
+ao_site place_of_function(lua_State *lua) {
+    lua_Debug function;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &function);
+    const source *source = source_of_chunk(function.source);
+    return source ? (ao_site){source->path, function.linedefined} : place_of_caller(lua);
+}
+
+/* Lua cuts a long path short, so only its end is compared. */
+static const char *after_site(const char *message, ao_site site) {
+    char ending[300];
+    snprintf(ending, sizeof ending, "%s:%d: ", site.file ? basename(site.file) : "", site.line);
+    const char *found = strstr(message, ending);
+    return found && found - message < LUA_IDSIZE ? found + strlen(ending) : message;
+}
+
+void place_add_error(buffer *out, lua_State *lua, ao_site site) {
+    if (lua_type(lua, -1) != LUA_TSTRING) {
+        buffer_format(out, "error() was called with a %s value", luaL_typename(lua, -1));
+        return;
+    }
+    const char *message = after_site(lua_tostring(lua, -1), site);
+    buffer_format(out, "%.600s", message);
+    if (strstr(message, "a nil value (global '"))
+        buffer_add_text(out,
+                        "; if that is the engine's, `anyorder globals` lists all that the boundary lacks");
+}
+
+void place_add_traceback(buffer *out, lua_State *lua) {
+    lua_Debug frame;
+    for (int level = 0, shown = 0; level < MAX_FRAMES_SEARCHED && lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sln", &frame);
+        const source *source = source_of_chunk(frame.source);
+        if (!source) continue;
+        if (shown++ == MAX_FRAMES_SHOWN) {
+            buffer_add_text(out, "\n  ...");
+            return;
+        }
+        buffer_format(out, "\n  at %s:%d", source->path, frame.currentline);
+        if (frame.name && *frame.name != '?') buffer_format(out, " in %s", frame.name);
+    }
+}

@@ -1,0 +1,178 @@
+/* Enters and leaves Lua states, and turns errors, endless loops and runaway memory into endings. */
+#include "state.h"
+
+#include "coverage.h"
+#include "place.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400 };
+
+limits the_limits = {.memory_mb = 256, .instructions = 50000000, .epoch = 1704067200};
+static const char spare_key;
+
+void state_abandon(state *state) {
+    state->is_abandoned = true;
+    _longjmp(*state->way_out, 1);
+}
+
+static buffer *begin_ending(lua_State *lua, ao_ending kind, const char *property, ao_site site) {
+    ending *ending = &state_of(lua)->ending;
+    *ending = (struct ending){kind, property, site, ending->message};
+    buffer_clear(&ending->message);
+    return &ending->message;
+}
+
+static _Noreturn void end_with_traceback(lua_State *lua) {
+    place_add_traceback(&state_of(lua)->ending.message, lua);
+    state_abandon(state_of(lua));
+}
+
+static void note_mistake(lua_State *lua, ao_site site, const char *format, va_list arguments) {
+    char text[1024];
+    vsnprintf(text, sizeof text, format, arguments);
+    buffer_add_text(begin_ending(lua, AO_MISTAKE, NULL, site), text);
+}
+
+void mistake(lua_State *lua, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_mistake(lua, place_of_caller(lua), format, arguments);
+    va_end(arguments);
+    state_abandon(state_of(lua));
+}
+
+void mistake_at(lua_State *lua, ao_site site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_mistake(lua, site, format, arguments);
+    va_end(arguments);
+    state_abandon(state_of(lua));
+}
+
+static void check_memory(lua_State *lua) {
+    if (!state_of(lua)->heap.refused_size) return;
+    buffer_format(begin_ending(lua, AO_DIED, "out-of-memory", place_of_caller(lua)),
+                  "Lua needs more than %" PRId64 " MiB; if that is right, raise the model's max_memory_mb",
+                  the_limits.memory_mb);
+    end_with_traceback(lua);
+}
+
+/* The property names the file alone, so that it outlives edits and is the same under each version of Lua. */
+static int end_with_error(lua_State *lua) {
+    check_memory(lua);
+    ao_site site = place_of_caller(lua);
+    char property[200];
+    snprintf(property, sizeof property, "error in %s", site.file ? basename(site.file) : "Lua");
+    place_add_error(begin_ending(lua, AO_DIED, ao_intern(property), site), lua, site);
+    end_with_traceback(lua);
+}
+
+static void hook(lua_State *lua, lua_Debug *event) {
+    if (event->event == LUA_HOOKLINE) {
+        coverage_note_line(lua, event);
+        return;
+    }
+    check_memory(lua);
+    if ((state_of(lua)->instructions_left -= INSTRUCTIONS_PER_HOOK) >= 0) return;
+    buffer_format(begin_ending(lua, AO_HUNG, "endless-loop", place_of_caller(lua)),
+                  "Lua ran %" PRId64 " instructions in one call; if that is right, raise the model's "
+                  "max_instructions",
+                  the_limits.instructions);
+    end_with_traceback(lua);
+}
+
+/* A coroutine inherits the hook of the one that makes it. */
+static void set_hooks(state *state) {
+    int mask = LUA_MASKCOUNT | (coverage_is_wanted() ? LUA_MASKLINE : 0);
+    lua_sethook(state->main, hook, mask, INSTRUCTIONS_PER_HOOK);
+    lua_sethook(state->spare, hook, mask, INSTRUCTIONS_PER_HOOK);
+    coverage_forget_addresses();
+}
+
+void state_renew_spare(state *state) {
+    state->spare = lua_newthread(state->main);
+    lua_rawsetp(state->main, LUA_REGISTRYINDEX, &spare_key);
+}
+
+void state_open(state *state) {
+    heap_open(&state->heap, (size_t)the_limits.memory_mb << 20);
+    state->main = must_have(lua_newstate(heap_resize, &state->heap));
+    *(struct state **)lua_getextraspace(state->main) = state;
+    lua_atpanic(state->main, end_with_error);
+    state_renew_spare(state);
+}
+
+void state_close(state *state) {
+    heap_close(&state->heap);
+    buffer_free(&state->ending.message);
+}
+
+void state_save(state *state) {
+    if (state->is_abandoned) return;
+    lua_gc(state->main, LUA_GCSETPAUSE, COLLECTOR_PAUSE_PERCENT);
+    lua_gc(state->main, LUA_GCCOLLECT, 0);
+    heap_save(&state->heap);
+    state->saved_spare = state->spare;
+    state->is_used = false;
+}
+
+void state_restore(state *state) {
+    if (!state->is_used || !state->heap.saved) return;
+    heap_restore(&state->heap);
+    state->spare = state->saved_spare;
+    state->is_used = state->is_abandoned = false;
+}
+
+bool state_try(state *state, phase phase, state_work *work, void *argument) {
+    if (state->is_abandoned) return false;
+    if (!state->is_used) set_hooks(state);
+    state->is_used = true;
+    jmp_buf way_out, *outer_way_out = state->way_out;
+    enum phase outer_phase = state->phase;
+    int top = lua_gettop(state->main);
+    if (!outer_way_out) state->instructions_left = the_limits.instructions;
+    state->way_out = &way_out;
+    state->phase = phase;
+    if (!_setjmp(way_out)) {
+        if (outer_way_out) luaL_checkstack(state->main, LUA_MINSTACK, NULL);
+        work(state->main, argument);
+        check_memory(state->main);
+        lua_settop(state->main, top);
+    }
+    state->way_out = outer_way_out;
+    state->phase = outer_phase;
+    return !state->is_abandoned;
+}
+
+bool state_run(state *state, phase phase, state_work *work, void *argument) {
+    if (state->is_abandoned) return false;
+    if (state_try(state, phase, work, argument)) return true;
+    const ending *ending = &state->ending;
+    ao_end_run(ending->site, ending->kind, ending->property, "%s", ending->message.bytes);
+    return false;
+}
+
+void state_call(lua_State *lua, int arguments, int results) {
+    int handler = lua_gettop(lua) - arguments;
+    lua_pushcfunction(lua, end_with_error);
+    lua_insert(lua, handler);
+    if (lua_pcall(lua, arguments, results, handler) != LUA_OK) end_with_error(lua);
+    lua_remove(lua, handler);
+}
+
+bool state_resume(lua_State *coroutine, lua_State *from, int arguments) {
+#if LUA_VERSION_NUM >= 504
+    int results;
+    int status = lua_resume(coroutine, from, arguments, &results);
+#else
+    int status = lua_resume(coroutine, from, arguments);
+    int results = lua_gettop(coroutine);
+#endif
+    if (status != LUA_OK && status != LUA_YIELD) end_with_error(coroutine);
+    lua_pop(coroutine, results);
+    return status == LUA_OK;
+}
