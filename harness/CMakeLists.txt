@@ -1,7 +1,6 @@
 # The library, and the main function of a model's tool.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ANYORDER_NEEDS REQUIRED jansson zlib libxxhash)
-set(system_libraries jansson z resolv)
 
 # How the harness's own code is compiled. Its paths are made relative, which is how its stack frames are told from a
 # model's. It has no coverage counters whatever the flags say, since they would drown the model's.
@@ -18,22 +17,11 @@ file(GLOB sources CONFIGURE_DEPENDS
     base/*.c schedule/*.c sim/*.c check/*.c worker/*.c search/*.c report/*.c campaign/*.c script/*.c cli/*.c)
 list(FILTER sources EXCLUDE REGEX "cli/main\\.c$")
 
-# With every symbol, for anyorder's own tests.
-add_library(anyorder_core STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
-target_link_libraries(anyorder_core PRIVATE anyorder_internal PUBLIC ${system_libraries})
-
-# The same as one object that exports the API alone, so that no name in it can clash with a user's.
-set(whole "${CMAKE_CURRENT_BINARY_DIR}/anyorder.o")
-add_custom_command(OUTPUT "${whole}"
-    COMMAND "${CMAKE_LINKER}" -r --whole-archive "$<TARGET_FILE:anyorder_core>" -o "${whole}"
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=ao_*" "--keep-global-symbol=anyorder_*" "${whole}"
-    DEPENDS anyorder_core VERBATIM)
-add_library(anyorder STATIC "${whole}")
-set_target_properties(anyorder PROPERTIES LINKER_LANGUAGE C)
-target_include_directories(anyorder PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-target_link_libraries(anyorder PUBLIC ${system_libraries})
-add_library(anyorder::anyorder ALIAS anyorder)
+anyorder_add_library(anyorder EXPORTS "ao_*" "anyorder_*" SOURCES ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")
+target_include_directories(anyorder PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(anyorder PUBLIC jansson z resolv)
 
 add_library(anyorder_main STATIC cli/main.c)
 target_link_libraries(anyorder_main PRIVATE "$<BUILD_INTERFACE:anyorder_internal>" PUBLIC anyorder)
-add_library(anyorder::main ALIAS anyorder_main)
+anyorder_export(anyorder_main main)

@@ -163,13 +163,10 @@ void fields_diff(differ *differ, const field *before, const field *after) {
     if (before && after &&
         (differ->mode == DIFF_STABLE ? before->stable == after->stable : before->whole == after->whole))
         return;
-    if (!has_parts(before) && !has_parts(after)) {
+    bool are_alike = before && after && before->type == after->type;
+    if ((!has_parts(before) && !has_parts(after)) || (!are_alike && differ->mode != DIFF_STATE)) {
         report(differ, before, after);
-    } else if (before && after && before->type == after->type) {
-        diff_parts(differ, before->type, before, after);
-    } else if (differ->mode != DIFF_STATE) {
-        report(differ, before, after);
-    } else if (before && after) {
+    } else if (before && after && !are_alike) {
         fields_diff(differ, before, NULL);
         fields_diff(differ, NULL, after);
     } else {

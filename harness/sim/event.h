@@ -94,7 +94,7 @@ static inline void event_copy_payload(ao_world *world, event *event, const void 
     void *copy = size <= INLINE_PAYLOAD_SIZE ? event->payload : payload_allocate(world, size);
     event->message.payload = copy;
     event->message.size = size;
-    if (size) memcpy(copy, payload, size);
+    if (payload) memcpy(copy, payload, size);
 }
 
 static inline void event_release(ao_world *world, event *event) {

@@ -1,6 +1,8 @@
 /* The current world, and look-ups in it. */
 #include "sim/world.h"
 
+#include <anyorder/host.h>
+
 ao_world *current_world;
 const void *acting_node = NOBODY;
 
@@ -25,4 +27,12 @@ void *run_entry(ao_world *world, uint64_t key, size_t size) {
     void **place = table_place(&world->run_table, key);
     if (!*place) *place = arena_zeroed(&world->run_arena, size);
     return *place;
+}
+
+bool ao_counts(void) {
+    return current_world && world_counts(current_world);
+}
+
+void *ao_allocate(void *block, size_t size) {
+    return memory_resize(block, size);
 }

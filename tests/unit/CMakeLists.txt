@@ -1,5 +1,5 @@
 # cmocka tests of each part. Where the compiler has sanitizers, they run on a copy of the library built with them.
-get_target_property(core_sources anyorder_core SOURCES)
+get_target_property(core_sources anyorder_parts SOURCES)
 add_library(tested_core STATIC ${core_sources} bench.c)
 target_link_libraries(tested_core PUBLIC anyorder_internal jansson z resolv PkgConfig::CMOCKA)
 if(ANYORDER_HAS_LIBFUZZER)

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+/* The calendar time at which every run starts: 2024-01-01 00:00 UTC. */
+#define AO_EPOCH_US AO_SECONDS(1704067200)
+
 /* The command-line tool for a model. It returns the exit status. The tool runs model code in child processes,
  * which it starts as the same program with other arguments and the same environment. */
 int ao_main(const ao_model *model, int argc, char **argv);
@@ -33,6 +36,12 @@ ao_world *ao_current_world(void);
 
 /* A copy of `name` that lasts as long as the process and, like a literal, costs no lookup. */
 const char *ao_intern(const char *name);
+
+/* Like realloc(), for memory that is no node's. If there is none, the process ends with exit status 2. */
+void *ao_allocate(void *block, size_t size) __attribute__((returns_nonnull));
+
+/* Whether what the running code does counts: false once a crash has cut it short, or the run has ended. */
+bool ao_counts(void);
 
 /* Whether this run keeps a trace, so that finding a call's file and line is worth its cost. A site's file
  * must stay valid until the run ends. */

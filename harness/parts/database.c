@@ -1,0 +1,167 @@
+/* The database node: its life cycle, and its end of requests and replies. */
+#include "database.h"
+
+#include <anyorder/host.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In the node's store from the run's first write on. Without it, what SQLite holds is from an earlier run. */
+#define WRITTEN_KEY "sqlite"
+
+static database *databases;
+
+void database_refresh(database *database) {
+    if (!database->has_changed || ao_store_get(database->node, WRITTEN_KEY, NULL)) return;
+    sqlite3_int64 size = database->image_size;
+    unsigned char *copy = sqlite3_malloc64((sqlite3_uint64)size + 1);
+    if (copy && size) memcpy(copy, database->image, (size_t)size);
+    if (!copy || sqlite3_deserialize(database->connection, "main", copy, size, size,
+                                     SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE))
+        ao_end_run((ao_site){0}, AO_MISTAKE, NULL, "out of memory for the database %s",
+                   ao_name(database->node));
+    sqlite3_set_last_insert_rowid(database->connection, 0);
+    database->has_changed = false;
+}
+
+static bool read_marked(value_list *list, const void *bytes, size_t size, int64_t mark, size_t head) {
+    return wire_read(list, bytes, size) && list->count >= head && list->items[0].integer == mark;
+}
+
+static void handle_request(ao_node *node, const ao_message *message) {
+    static value_list list;
+    static wire reply;
+    database *database = ao_user();
+    if (!message->from ||
+        !read_marked(&list, message->payload, message->size, MARK_OF_REQUEST, REQUEST_HEAD)) {
+        ao_end_run((ao_site){0}, AO_MISTAKE, NULL,
+                   "%s is a database, and \"%s\" was not sent with ao_sql_send()", ao_name(node),
+                   message->type);
+        return;
+    }
+    const ao_sql_value *head = list.items;
+    ao_site site = {ao_intern(head[REQUEST_FILE].bytes), (int)head[REQUEST_LINE].integer};
+    ao_sql request = {head[REQUEST_SQL].bytes, head + REQUEST_HEAD, list.count - REQUEST_HEAD,
+                      (uint64_t)head[REQUEST_TAG].integer};
+    database->is_handling = true;
+    if (sql_request_run(database, site, request, &reply)) {
+        if (!ao_store_get(node, WRITTEN_KEY, NULL)) ao_store_put_at(site, node, WRITTEN_KEY, "", 0);
+        database->has_changed = true;
+        sql_functions_count_tokens(database, site);
+        ao_commit_at(site, node);
+    }
+    database->is_handling = false;
+    ao_send_at(site, node, message->from, message->type, reply.bytes, reply.size);
+}
+
+static void describe_request(const ao_message *message, ao_fields *out) {
+    value_list list = {0};
+    if (read_marked(&list, message->payload, message->size, MARK_OF_REQUEST, REQUEST_HEAD)) {
+        ao_field_text(out, "sql", list.items[REQUEST_SQL].bytes);
+        ao_field_open(out, "values", AO_LIST);
+        for (size_t at = REQUEST_HEAD; at < list.count; at++)
+            sql_fields_write_value(out, NULL, list.items[at]);
+        ao_field_close(out);
+    }
+    free(list.items);
+}
+
+static void destroy(void *user) {
+    database *database = user, **link = &databases;
+    while (*link != database) link = &(*link)->next;
+    *link = database->next;
+    for (size_t at = 0; at < CACHED_STATEMENTS; at++) {
+        sqlite3_finalize(database->statements[at].compiled);
+        free(database->statements[at].sql);
+    }
+    for (size_t at = 0; at < database->table_count; at++) {
+        sqlite3_finalize(database->tables[at].select);
+        sqlite3_free(database->tables[at].name);
+    }
+    sqlite3_close(database->connection);
+    sqlite3_free(database->image);
+    free(database->tables);
+    free(database->token_acts.bytes);
+    free(database);
+}
+
+static bool open_with_schema(database *database, ao_site site, const char *schema) {
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    bool opened = !sqlite3_open_v2(":memory:", &database->connection, flags, sql_functions_file_system());
+    if (opened) sql_functions_add(database);
+    if (!opened || sqlite3_exec(database->connection, schema ? schema : "", NULL, NULL, NULL)) {
+        ao_end_run(site, AO_MISTAKE, NULL, "in the database's schema: %s",
+                   sqlite3_errmsg(database->connection));
+        return false;
+    }
+    database->image = sqlite3_serialize(database->connection, "main", &database->image_size, 0);
+    sql_request_guard(database);
+    database->has_changed = true;
+    return true;
+}
+
+ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config config) {
+    database *database = ao_allocate(NULL, sizeof *database);
+    *database = (struct database){.next = databases};
+    databases = database;
+    ao_on_destroy(world, destroy, database);
+    database->node = ao_add_node_at(site, world,
+                                    (ao_node_config){.name = config.name,
+                                                     .fields = config.tables ? sql_fields_write : NULL,
+                                                     .allow = config.allow,
+                                                     .user = database});
+    ao_on_at(site, database->node, "*",
+             (ao_handler){.handle = handle_request, .describe = describe_request, .user = database});
+    bool valid = open_with_schema(database, site, config.schema);
+    for (const char *next = config.tables; valid && next && *(next += strspn(next, ", \t\n"));) {
+        size_t size = strcspn(next, ", \t\n");
+        valid = sql_fields_add_table(database, site, next, size);
+        next += size;
+    }
+    return database->node;
+}
+
+void ao_sql_send_at(ao_site site, ao_node *node, const char *database, const char *type, ao_sql request) {
+    static wire payload;
+    payload.size = 0;
+    wire_add(&payload, AO_INT(MARK_OF_REQUEST));
+    wire_add(&payload, AO_INT(request.tag));
+    wire_add(&payload, AO_TEXT(site.file));
+    wire_add(&payload, AO_INT(site.line));
+    wire_add(&payload, AO_TEXT(request.sql ? request.sql : ""));
+    for (size_t at = 0; at < request.count; at++) wire_add(&payload, request.values[at]);
+    ao_send_at(site, node, database, type, payload.bytes, payload.size);
+}
+
+ao_sql_rows ao_sql_reply_at(ao_site site, const ao_message *reply) {
+    static value_list list;
+    static const ao_sql_value null;
+    if (!read_marked(&list, reply->payload, reply->size, MARK_OF_REPLY, REPLY_HEAD)) {
+        ao_end_run(site, AO_MISTAKE, NULL, "\"%s\" is not a database's reply", reply->type);
+        return (ao_sql_rows){.error = "not a reply", .names = &null, .values = &null};
+    }
+    size_t width = (size_t)list.items[REPLY_WIDTH].integer;
+    size_t count = width ? (list.count - REPLY_HEAD) / width - 1 : 0;
+    for (size_t at = 0; !count && at <= width; at++) value_list_add(&list, null);
+    const ao_sql_value *head = list.items;
+    return (ao_sql_rows){.tag = (uint64_t)head[REPLY_TAG].integer,
+                         .error = head[REPLY_ERROR].bytes,
+                         .changes = head[REPLY_CHANGES].integer,
+                         .count = count,
+                         .width = width,
+                         .names = head + REPLY_HEAD,
+                         .values = head + REPLY_HEAD + width};
+}
+
+ao_sql_rows ao_sql_read_at(ao_site site, ao_node *node, ao_sql request) {
+    static wire reply;
+    database *database = databases;
+    while (database && database->node != node) database = database->next;
+    reply.size = 0;
+    if (database)
+        sql_request_run(database, site, request, &reply);
+    else
+        ao_end_run(site, AO_MISTAKE, NULL, "ao_sql_read needs a node made by ao_add_database()");
+    return ao_sql_reply_at(
+        site, &(ao_message){.type = "", .payload = reply.size ? reply.bytes : "", .size = reply.size});
+}
