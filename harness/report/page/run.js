@@ -1,0 +1,141 @@
+// Groups a trace into rows, and finds the arrows and outages between them.
+
+/**
+ * @typedef {object} Row A step, or something that happened between steps.
+ * @property {number} index
+ * @property {number} side 0 in the reported run, 1 in the passing run.
+ * @property {number} start The place of its first record in the trace.
+ * @property {TraceRecord} head
+ * @property {TraceRecord[]} details
+ * @property {string} type What the type filter calls it.
+ * @property {TraceRecord | undefined} fault
+ *
+ * @typedef {object} Arrow
+ * @property {Row} from
+ * @property {?Row} to Null if the message had not arrived when the run ended.
+ * @property {EventId} event
+ * @property {boolean} faulted
+ *
+ * @typedef {{node: string, kind: string, from: Row, to: Row}} Outage
+ *
+ * @typedef {object} Run
+ * @property {RunData} data
+ * @property {Row[]} rows The last one stands for the end of the run.
+ * @property {Map<number | undefined, Row>} steps
+ * @property {Arrow[]} arrows
+ * @property {Outage[]} outages
+ */
+
+/** @param {TraceRecord} record */
+function startsRow(record) {
+    if (record.kind === "lost") return !record.text.endsWith("(dropped)"); // its fault has the row
+    return record.kind === "handle" || (!record.step && record.kind !== "state");
+}
+
+/** @param {RunData} data @param {number} side */
+function groupRows(data, side) {
+    /** @type {Row[]} */
+    const rows = [];
+    const time_us = data.trace.at(-1)?.time_us ?? 0;
+    /** @type {TraceRecord} */
+    const end = {kind: "end", time_us, node: null, text: data.trace_is_whole ? "the run ends" : "the trace ends"};
+    [...data.trace, end].forEach((record, start) => {
+        if (startsRow(record)) {
+            const type = record.event?.type ?? record.event?.kind ?? record.kind;
+            rows.push({index: rows.length, side, start, head: record, details: [], type, fault: undefined});
+        } else {
+            rows.at(-1)?.details.push(record);
+        }
+        if (record.kind === "fault" && rows.length) rows[rows.length - 1].fault = record;
+    });
+    return rows;
+}
+
+/** The first word of the row's fault line. @param {Row} row */
+function faultKind(row) {
+    return row.fault?.text.split(" ", 1)[0];
+}
+
+/** Whether a message ends here, handled or lost. @param {Row} row */
+function isArrival(row) {
+    if (row.head.event?.kind !== "message") return false;
+    return row.head.kind === "handle" || row.head.kind === "lost" || faultKind(row) === "drop";
+}
+
+/** @param {Row[]} rows @param {Run["steps"]} steps */
+function findArrows(rows, steps) {
+    /** @type {Arrow[]} */
+    const arrows = [];
+    /** @type {Map<string, Arrow>} */
+    const inFlight = new Map();
+    const delayed = new Set();
+    for (const row of rows) {
+        const event = row.head.event, from = steps.get(row.head.cause);
+        if (event && ["hold", "lag"].includes(faultKind(row) ?? "")) delayed.add(event.name);
+        if (event && from && isArrival(row)) {
+            const faulted = row.head.kind !== "handle" || event.copy > 1 || delayed.has(event.name);
+            arrows.push({from, to: row, event, faulted});
+            inFlight.delete(event.name);
+        }
+        for (const {kind, event} of row.details)
+            if (kind === "send" && event) inFlight.set(event.name, {from: row, to: null, event, faulted: false});
+    }
+    for (const arrow of inFlight.values()) arrows.push({...arrow, faulted: delayed.has(arrow.event.name)});
+    return arrows;
+}
+
+/** @type {Record<string, string>} */
+const OUTAGE_ENDED_BY = {"restarts": "down", "resumes": "paused", "cut mends": "cut"};
+
+/** @param {Row} row */
+function outageBegunBy(row) {
+    if (row.head.kind === "crash") return "down";
+    return faultKind(row) === "pause" ? "paused" : faultKind(row) === "cut" ? "cut" : null;
+}
+
+/** @param {Row[]} rows */
+function findOutages(rows) {
+    /** @type {Outage[]} */
+    const outages = [];
+    const end = rows[rows.length - 1];
+    for (const row of rows) {
+        const node = row.head.node ?? "", kind = outageBegunBy(row);
+        if (kind) outages.push({node, kind, from: row, to: end});
+        if (row.head.kind !== "recover") continue;
+        const ended = OUTAGE_ENDED_BY[row.head.text];
+        const open = outages.find((outage) => outage.to === end && outage.node === node && outage.kind === ended);
+        if (open) open.to = row;
+        else addSharedPause(outages, row);
+    }
+    return outages;
+}
+
+/**
+ * A pause names one node and stops its whole process, whose nodes then resume one after another.
+ * @param {Outage[]} outages @param {Row} resumption
+ */
+function addSharedPause(outages, resumption) {
+    const {node, time_us} = resumption.head;
+    const pause = outages.findLast(({kind, from}) => kind === "paused" &&
+        from.head.text.endsWith(` for ${duration(time_us - from.head.time_us)}`));
+    if (pause && node) outages.push({...pause, node, to: resumption});
+}
+
+/** @param {RunData} data @param {number} side @returns {Run} */
+function buildRun(data, side) {
+    const rows = groupRows(data, side);
+    const steps = new Map(rows.filter((row) => row.head.kind === "handle").map((row) => [row.head.step, row]));
+    return {data, rows, steps, arrows: findArrows(rows, steps), outages: findOutages(rows)};
+}
+
+/** The row that holds the record at that place in the trace. @param {Run} run @param {number} place */
+function rowOfRecord(run, place) {
+    return run.rows.findLast((row) => row.start <= place) ?? run.rows[0];
+}
+
+/** In order of appearance. @param {Run[]} runs */
+function nodesOf(runs) {
+    const records = runs.flatMap((run) => run.data.trace);
+    const nodes = new Set([...records.map(({node}) => node), ...records.map(({event}) => event?.to)]);
+    return /** @type {string[]} */ ([...nodes].filter(Boolean));
+}
