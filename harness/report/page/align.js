@@ -12,7 +12,11 @@ function rowKey({head}) {
     return `${head.time_us} ${head.kind} ${head.node} ${head.kind === "handle" ? head.event?.name : head.text}`;
 }
 
-/** A whole run ends on the last line, to compare final states. @param {Run} run @param {Row} row */
+/**
+ * A whole run ends on the last line, to compare final states.
+ * @param {Run} run
+ * @param {Row} row
+ */
 function rowTime(run, {head}) {
     if (head.kind !== "end") return head.time_us;
     return run.data.digest ? Infinity : -Infinity;
@@ -29,7 +33,8 @@ function linesOfTwo(left, right) {
     const lines = [];
     const placeOnRight = new Map(right.rows.slice(0, -1).map((row) => [rowKey(row), row.index]));
     for (let here = 0, there = 0; here < left.rows.length || there < right.rows.length;) {
-        const one = left.rows.at(here), other = right.rows.at(there);
+        const one = left.rows.at(here),
+            other = right.rows.at(there);
         let rows = [one, other];
         if (one && other && rowKey(one) !== rowKey(other)) {
             const awaitsMatch = (placeOnRight.get(rowKey(one)) ?? -1) > there;

@@ -2,30 +2,30 @@
 
 /** @type {Record<string, (page: Page) => void>} */
 const KEYS = {
-    "ArrowDown": (page) => moveBy(page, 1),
-    "ArrowUp": (page) => moveBy(page, -1),
-    "j": (page) => moveBy(page, 1),
-    "k": (page) => moveBy(page, -1),
-    "PageDown": (page) => moveBy(page, linesInView()),
-    "PageUp": (page) => moveBy(page, -linesInView()),
-    "End": (page) => moveBy(page, Infinity),
-    "Home": (page) => moveBy(page, -Infinity),
-    "ArrowLeft": (page) => moveToSide(page, 0),
-    "ArrowRight": (page) => moveToSide(page, 1),
-    "n": (page) => moveOnLane(page, 1),
-    "N": (page) => moveOnLane(page, -1),
-    "f": (page) => moveToFault(page, 1),
-    "F": (page) => moveToFault(page, -1),
-    "c": moveToCause,
-    "x": (page) => select(page, page.failure),
-    "p": moveToParting,
-    "s": toggleComparing,
-    "t": toggleTheme,
+    ArrowDown: (page) => moveBy(page, 1),
+    ArrowUp: (page) => moveBy(page, -1),
+    j: (page) => moveBy(page, 1),
+    k: (page) => moveBy(page, -1),
+    PageDown: (page) => moveBy(page, linesInView()),
+    PageUp: (page) => moveBy(page, -linesInView()),
+    End: (page) => moveBy(page, Infinity),
+    Home: (page) => moveBy(page, -Infinity),
+    ArrowLeft: (page) => moveToSide(page, 0),
+    ArrowRight: (page) => moveToSide(page, 1),
+    n: (page) => moveOnLane(page, 1),
+    N: (page) => moveOnLane(page, -1),
+    f: (page) => moveToFault(page, 1),
+    F: (page) => moveToFault(page, -1),
+    c: moveToCause,
+    x: (page) => select(page, page.failure),
+    p: moveToParting,
+    s: toggleComparing,
+    t: toggleTheme,
     "/": () => searchBox().focus(),
-    "Escape": (page) => closeMenus(null) || clearFilters(page),
+    Escape: (page) => closeMenus(null) || clearFilters(page),
 };
 
-const KEY_OF_BUTTON = {"to-failure": "x", "to-fault": "f", "to-parting": "p", "compare": "s", "theme": "t"};
+const KEY_OF_BUTTON = {"to-failure": "x", "to-fault": "f", "to-parting": "p", compare: "s", theme: "t"};
 
 function searchBox() {
     return /** @type {HTMLInputElement} */ (byId("search"));
@@ -33,7 +33,9 @@ function searchBox() {
 
 function toggleTheme() {
     const {style} = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+        ? style.colorScheme === "dark"
+        : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
 }
 
@@ -58,23 +60,27 @@ function handleKey(page, event) {
 
 /** @param {Page} page @param {string} id @param {string[]} names @param {Set<string>} chosen */
 function fillMenu(page, id, names, chosen) {
-    fill(byId(id).children[1], names.map((name) => {
-        const box = Object.assign(element("input", ""), {type: "checkbox", value: name});
-        box.addEventListener("change", () => toggleChoice(page, chosen, name));
-        return element("label", "", box, name);
-    }));
+    fill(
+        byId(id).children[1],
+        names.map((name) => {
+            const box = Object.assign(element("input", ""), {type: "checkbox", value: name});
+            box.addEventListener("change", () => toggleChoice(page, chosen, name));
+            return element("label", "", box, name);
+        }),
+    );
 }
 
 /** @param {string} id @param {string} title @param {Set<string>} chosen */
 function updateMenu(id, title, chosen) {
-    const choice = chosen.size > 1 ? `${chosen.size} chosen` : [...chosen][0] ?? "all";
+    const choice = chosen.size > 1 ? `${chosen.size} chosen` : ([...chosen][0] ?? "all");
     fill(byId(id).children[0], [`${title}: ${choice}`]).classList.toggle("on", chosen.size > 0);
     for (const box of byId(id).querySelectorAll("input")) box.checked = chosen.has(box.value);
 }
 
 /** @param {Page} page */
 function updateControls({filter, view, comparing}) {
-    const {rows, run} = view.panes[0], total = counted(run.rows.length, "row");
+    const {rows, run} = view.panes[0],
+        total = counted(run.rows.length, "row");
     updateMenu("node-filter", "Nodes", filter.nodes);
     updateMenu("type-filter", "Types", filter.types);
     byId("count").textContent = isFiltering(filter) ? `${rows.length.toLocaleString("en")} of ${total}` : "";
@@ -99,7 +105,8 @@ function connectFilters(page) {
 /** @param {Page} page */
 function connectControls(page) {
     connectFilters(page);
-    for (const [id, key] of Object.entries(KEY_OF_BUTTON)) byId(id).addEventListener("click", () => KEYS[key](page));
+    for (const [id, key] of Object.entries(KEY_OF_BUTTON))
+        byId(id).addEventListener("click", () => KEYS[key](page));
     byId("to-failure").hidden = !page.failure;
     byId("to-fault").hidden = !page.runs[0].rows.some((row) => row.fault);
     byId("to-parting").hidden = !page.parting.length;

@@ -3,7 +3,8 @@
 const SPARE_LINES = 10;
 const MARGIN_WIDTH = 108; // the step number and the time
 const LEAST_LABEL_WIDTH = 230;
-const LEAST_LANE_WIDTH = 20, MOST_LANE_WIDTH = 110;
+const LEAST_LANE_WIDTH = 20,
+    MOST_LANE_WIDTH = 110;
 const LETTER_WIDTH = 7.5;
 
 /** @typedef {{paneWidth: number, laneWidth: number, labelLeft: number, lanes: Map<?string, number>}} Layout */
@@ -11,11 +12,17 @@ const LETTER_WIDTH = 7.5;
 /** @param {View} view @returns {Layout} */
 function measure({panes, lanes}) {
     const room = Math.floor(byId("diagram").clientWidth / panes.length);
-    const share = Math.floor((room - MARGIN_WIDTH - Math.max(LEAST_LABEL_WIDTH, room / 2)) / (lanes.length || 1));
+    const share = Math.floor(
+        (room - MARGIN_WIDTH - Math.max(LEAST_LABEL_WIDTH, room / 2)) / (lanes.length || 1),
+    );
     const laneWidth = clamp(share, LEAST_LANE_WIDTH, MOST_LANE_WIDTH);
     const labelLeft = MARGIN_WIDTH + lanes.length * laneWidth;
-    return {paneWidth: Math.max(room, labelLeft + LEAST_LABEL_WIDTH), laneWidth, labelLeft,
-            lanes: new Map(lanes.map((node, at) => [node, MARGIN_WIDTH + (at + 0.5) * laneWidth]))};
+    return {
+        paneWidth: Math.max(room, labelLeft + LEAST_LABEL_WIDTH),
+        laneWidth,
+        labelLeft,
+        lanes: new Map(lanes.map((node, at) => [node, MARGIN_WIDTH + (at + 0.5) * laneWidth])),
+    };
 }
 
 /** A Chinese letter is as wide as two Latin ones. @param {string} name */
@@ -25,8 +32,9 @@ function nameWidth(name) {
 
 /** @param {Page} page @param {Layout} layout @param {string} node */
 function drawLaneName(page, layout, node) {
-    const name = button(classes({"lane-name": true, "chosen": page.filter.nodes.has(node)}), node,
-                        () => toggleChoice(page, page.filter.nodes, node));
+    const name = button(classes({"lane-name": true, chosen: page.filter.nodes.has(node)}), node, () =>
+        toggleChoice(page, page.filter.nodes, node),
+    );
     name.title = node;
     name.style.left = `${layout.lanes.get(node)}px`;
     return name;
@@ -34,12 +42,22 @@ function drawLaneName(page, layout, node) {
 
 /** @param {Page} page @param {Layout} layout @param {Run} run */
 function drawHead(page, layout, run) {
-    const {lanes} = page.view, widest = lanes.reduce((most, node) => Math.max(most, nameWidth(node)), 0);
-    const slanted = widest > layout.laneWidth, passed = run.data.verdict === "pass";
-    const title = element("div", "run-name", element("b", run.data.verdict, passed ? "Passing run" : "Failing run"),
-                          element("div", "quiet", counted(run.data.fault_lines.length, "fault")));
-    const head = element("div", classes({head: true, slanted}), title,
-                         ...lanes.map((node) => drawLaneName(page, layout, node)));
+    const {lanes} = page.view,
+        widest = lanes.reduce((most, node) => Math.max(most, nameWidth(node)), 0);
+    const slanted = widest > layout.laneWidth,
+        passed = run.data.verdict === "pass";
+    const title = element(
+        "div",
+        "run-name",
+        element("b", run.data.verdict, passed ? "Passing run" : "Failing run"),
+        element("div", "quiet", counted(run.data.fault_lines.length, "fault")),
+    );
+    const head = element(
+        "div",
+        classes({head: true, slanted}),
+        title,
+        ...lanes.map((node) => drawLaneName(page, layout, node)),
+    );
     head.style.width = `${layout.paneWidth}px`;
     head.style.height = `${slanted ? clamp(widest * 0.77 + 18, 46, 110) : 46}px`;
     return head;
@@ -48,7 +66,8 @@ function drawHead(page, layout, run) {
 /** The row in a few words, and the rest. @param {Row} row */
 function rowWords({head}) {
     if (head.kind !== "handle") return [head.text, ""];
-    const words = head.text.replace(/^handles /, ""), type = head.event?.type ?? "";
+    const words = head.text.replace(/^handles /, ""),
+        type = head.event?.type ?? "";
     const split = words.indexOf(" ", words.indexOf(`${type} #`) + type.length + 1);
     return split < 0 ? [words, ""] : [words.slice(0, split), words.slice(split)];
 }
@@ -64,14 +83,31 @@ function rowTags(page, row) {
 
 /** @param {Page} page @param {Layout} layout @param {Line} line @param {Row} row */
 function drawRow(page, layout, line, row) {
-    const {head} = row, [words, rest] = rowWords(row), isStep = head.kind === "handle";
-    const label = element("span", "label", ...rowTags(page, row), element(isStep ? "b" : "span", "", words),
-                          element("span", "quiet", rest));
+    const {head} = row,
+        [words, rest] = rowWords(row),
+        isStep = head.kind === "handle";
+    const label = element(
+        "span",
+        "label",
+        ...rowTags(page, row),
+        element(isStep ? "b" : "span", "", words),
+        element("span", "quiet", rest),
+    );
     label.style.marginLeft = `${layout.labelLeft - MARGIN_WIDTH}px`;
-    const name = classes({row: true, selected: row === page.selected, failure: row === page.failure,
-                          faulted: row.fault, differs: page.comparing && lineDiffers(line)});
-    const drawn = element("div", name, element("span", "number", isStep && String(head.step)),
-                          element("span", "time", duration(head.time_us)), label);
+    const name = classes({
+        row: true,
+        selected: row === page.selected,
+        failure: row === page.failure,
+        faulted: row.fault,
+        differs: page.comparing && lineDiffers(line),
+    });
+    const drawn = element(
+        "div",
+        name,
+        element("span", "number", isStep && String(head.step)),
+        element("span", "time", duration(head.time_us)),
+        label,
+    );
     drawn.title = head.text;
     drawn.addEventListener("click", () => select(page, row));
     return drawn;
@@ -80,7 +116,9 @@ function drawRow(page, layout, line, row) {
 /** @param {Page} page @param {Frame} frame */
 function drawPartingRule(page, frame) {
     if (!page.comparing || !page.parting.length) return null;
-    const line = Math.ceil(Math.min(...page.parting.map((row) => page.view.panes[row.side].places[row.index])));
+    const line = Math.ceil(
+        Math.min(...page.parting.map((row) => page.view.panes[row.side].places[row.index])),
+    );
     if (line < frame.first || line >= frame.end) return null;
     const rule = element("div", "parting-rule");
     rule.style.top = `${(line - frame.first) * LINE_HEIGHT}px`;
@@ -90,11 +128,19 @@ function drawPartingRule(page, frame) {
 /** @param {Page} page @param {Layout} layout @param {Frame} frame @param {number} side */
 function drawPane(page, layout, frame, side) {
     const lines = page.view.lines.slice(frame.first, frame.end);
-    const drawn = element("div", "pane",
-        ...lines.map((line) => line.rows[side] ? drawRow(page, layout, line, line.rows[side]) : element("div", "gap")),
-        drawPartingRule(page, frame), drawShapes(frame, lines.flatMap((line) => line.rows[side] ?? [])));
-    drawn.style.cssText =
-        `top: ${frame.first * LINE_HEIGHT}px; left: ${side * layout.paneWidth}px; width: ${layout.paneWidth}px`;
+    const drawn = element(
+        "div",
+        "pane",
+        ...lines.map((line) =>
+            line.rows[side] ? drawRow(page, layout, line, line.rows[side]) : element("div", "gap"),
+        ),
+        drawPartingRule(page, frame),
+        drawShapes(
+            frame,
+            lines.flatMap((line) => line.rows[side] ?? []),
+        ),
+    );
+    drawn.style.cssText = `top: ${frame.first * LINE_HEIGHT}px; left: ${side * layout.paneWidth}px; width: ${layout.paneWidth}px`;
     return drawn;
 }
 
@@ -104,26 +150,38 @@ function linesInView() {
 
 /** @param {Page} page */
 function drawLines(page) {
-    const {lines, panes} = page.view, layout = measure(page.view);
+    const {lines, panes} = page.view,
+        layout = measure(page.view);
     const top = Math.floor(byId("diagram").scrollTop / LINE_HEIGHT);
     const first = clamp(top - SPARE_LINES, 0, lines.length);
     const end = Math.min(top + linesInView() + SPARE_LINES, lines.length);
     const frame = {first, end, lanes: layout.lanes, width: layout.labelLeft + 12, selected: page.selected};
-    fill(byId("sheet"), lines.length ? panes.map((pane, side) => drawPane(page, layout, {...frame, pane}, side))
-                                     : [element("p", "empty quiet", "Nothing matches the filters.")]);
+    fill(
+        byId("sheet"),
+        lines.length
+            ? panes.map((pane, side) => drawPane(page, layout, {...frame, pane}, side))
+            : [element("p", "empty quiet", "Nothing matches the filters.")],
+    );
 }
 
 /** For a new view or window size. @param {Page} page */
 function layOutDiagram(page) {
     byId("sheet").style.height = `${page.view.lines.length * LINE_HEIGHT}px`;
     const layout = measure(page.view);
-    fill(byId("heads"), page.view.panes.map(({run}) => drawHead(page, layout, run)));
+    fill(
+        byId("heads"),
+        page.view.panes.map(({run}) => drawHead(page, layout, run)),
+    );
 }
 
 /** A row near the view is nudged in. One further off lands low, under what led to it. @param {Page} page */
 function scrollToSelected({view, selected}) {
-    const diagram = byId("diagram"), line = view.panes[selected.side].places[selected.index];
-    const top = diagram.scrollTop / LINE_HEIGHT, count = linesInView(), margin = Math.min(2, (count - 1) / 2);
+    const diagram = byId("diagram"),
+        line = view.panes[selected.side].places[selected.index];
+    const top = diagram.scrollTop / LINE_HEIGHT,
+        count = linesInView(),
+        margin = Math.min(2, (count - 1) / 2);
     const nearest = clamp(top, line + 1 + margin - count, line - margin);
-    diagram.scrollTop = (Math.abs(nearest - top) > 3 ? line - Math.floor(count * 0.7) : nearest) * LINE_HEIGHT;
+    diagram.scrollTop =
+        (Math.abs(nearest - top) > 3 ? line - Math.floor(count * 0.7) : nearest) * LINE_HEIGHT;
 }

@@ -46,7 +46,9 @@ function button(className, label, action) {
 
 /** The names whose value is true, as a class attribute. @param {Record<string, unknown>} flags */
 function classes(flags) {
-    return Object.keys(flags).filter((name) => flags[name]).join(" ");
+    return Object.keys(flags)
+        .filter((name) => flags[name])
+        .join(" ");
 }
 
 /** Spelled as in a schedule. @param {number} time_us */

@@ -5,8 +5,10 @@ const MOST_ENTRIES = 200;
 /** @template Entry @param {Entry[]} entries @param {(entry: Entry) => Child} draw @param {string} noun */
 function drawSome(entries, draw, noun) {
     const left = entries.length - MOST_ENTRIES;
-    return [...entries.slice(0, MOST_ENTRIES).map(draw),
-            left > 0 && element("div", "more quiet", `and ${counted(left, `more ${noun}`)}`)];
+    return [
+        ...entries.slice(0, MOST_ENTRIES).map(draw),
+        left > 0 && element("div", "more quiet", `and ${counted(left, `more ${noun}`)}`),
+    ];
 }
 
 /** The file's name alone, with its path as a tip. @param {string | undefined} source */
@@ -19,19 +21,37 @@ function drawSource(source) {
 
 /** @param {TraceRecord} record */
 function drawRecord({kind, text, source, stack}) {
-    return element("div", `record ${kind}`, text, drawSource(source), stack && element("pre", "quiet", stack));
+    return element(
+        "div",
+        `record ${kind}`,
+        text,
+        drawSource(source),
+        stack && element("pre", "quiet", stack),
+    );
 }
 
 /** @param {Page} page */
 function drawStep(page) {
-    const row = page.selected, {head} = row, cause = page.runs[row.side].steps.get(head.cause);
+    const row = page.selected,
+        {head} = row,
+        cause = page.runs[row.side].steps.get(head.cause);
     const title = [head.kind === "handle" && `Step ${head.step}`, head.node, duration(head.time_us)];
     fill(byId("step"), [
-        element("h2", "", title.filter(Boolean).join(" · "), ...rowTags(page, row),
-                row.side === 1 && element("span", "tag pass", "passing run")),
+        element(
+            "h2",
+            "",
+            title.filter(Boolean).join(" · "),
+            ...rowTags(page, row),
+            row.side === 1 && element("span", "tag pass", "passing run"),
+        ),
         drawRecord(head),
-        ...drawSome(row.details.filter(({kind}) => kind !== "state"), drawRecord, "record"),
-        cause && button("cause", `Caused by step ${head.cause} at ${cause.head.node}`, () => select(page, cause)),
+        ...drawSome(
+            row.details.filter(({kind}) => kind !== "state"),
+            drawRecord,
+            "record",
+        ),
+        cause &&
+            button("cause", `Caused by step ${head.cause} at ${cause.head.node}`, () => select(page, cause)),
     ]);
 }
 
@@ -43,43 +63,73 @@ function drawStep(page) {
  * @property {?string} other In the other run at the same line, or `value` if that run is not shown.
  */
 
-/** Those that changed come first, then those that differ. @param {Page} page @param {string} node @returns {Field[]} */
+/**
+ * Those that changed come first, then those that differ.
+ * @param {Page} page
+ * @param {string} node
+ * @returns {Field[]}
+ */
 function fieldsAtSelected({selected, states, view, comparing}, node) {
-    const own = states[selected.side].seek(selected.index).fieldsOf(node), otherSide = 1 - selected.side;
+    const own = states[selected.side].seek(selected.index).fieldsOf(node),
+        otherSide = 1 - selected.side;
     const line = view.lines[view.panes[selected.side].places[selected.index]];
     const others = comparing && line ? states[otherSide].seek(line.reached[otherSide]).fieldsOf(node) : own;
     const changes = selected.details.filter((record) => record.kind === "state" && record.node === node);
     const earlier = new Map(changes.reverse().map(({field, before}) => [field, before ?? null]));
     const fields = [...new Set([...own.keys(), ...others.keys()])].map((name) => {
-        const value = own.get(name) ?? null, before = earlier.has(name) ? earlier.get(name) ?? null : value;
+        const value = own.get(name) ?? null,
+            before = earlier.has(name) ? (earlier.get(name) ?? null) : value;
         return {name, value, before, other: others.get(name) ?? null};
     });
     /** @param {Field} field */
     const rank = ({value, before, other}) => (value !== before ? 0 : value !== other ? 1 : 2);
-    return fields.filter(({value, before, other}) => (value ?? before ?? other) !== null)
+    return fields
+        .filter(({value, before, other}) => (value ?? before ?? other) !== null)
         .sort((one, other) => rank(one) - rank(other));
 }
 
 /** @param {Field} field @param {string} otherRun */
 function drawField({name, value, before, other}, otherRun) {
     const changed = before !== value;
-    return element("div", classes({field: true, changed}), element("span", "name", name),
-        element("span", "value", changed && element("span", "quiet", `${before ?? "absent"} → `), value ?? "absent",
-                other !== value && element("div", "other", `${otherRun}: ${other ?? "absent"}`)));
+    return element(
+        "div",
+        classes({field: true, changed}),
+        element("span", "name", name),
+        element(
+            "span",
+            "value",
+            changed && element("span", "quiet", `${before ?? "absent"} → `),
+            value ?? "absent",
+            other !== value && element("div", "other", `${otherRun}: ${other ?? "absent"}`),
+        ),
+    );
 }
 
 /** @param {Page} page @param {string} node */
 function drawNode(page, node) {
-    const {selected} = page, fields = fieldsAtSelected(page, node);
-    const outage = page.runs[selected.side].outages.find((outage) =>
-        outage.node === node && outage.from.index <= selected.index &&
-        (selected.index < outage.to.index || outage.to.head.kind === "end"));
+    const {selected} = page,
+        fields = fieldsAtSelected(page, node);
+    const outage = page.runs[selected.side].outages.find(
+        (outage) =>
+            outage.node === node &&
+            outage.from.index <= selected.index &&
+            (selected.index < outage.to.index || outage.to.head.kind === "end"),
+    );
     const differing = fields.filter(({value, other}) => value !== other).length;
-    const title = element("summary", "", element("b", "", node), outage && element("span", "tag fault", outage.kind),
-                          differing > 0 && element("span", "tag part", `${counted(differing, "difference")}`),
-                          !fields.length && element("span", "quiet", " no fields"));
-    const drawn = element("details", "node", title,
-        ...drawSome(fields, (field) => drawField(field, selected.side ? "failing" : "passing"), "field"));
+    const title = element(
+        "summary",
+        "",
+        element("b", "", node),
+        outage && element("span", "tag fault", outage.kind),
+        differing > 0 && element("span", "tag part", `${counted(differing, "difference")}`),
+        !fields.length && element("span", "quiet", " no fields"),
+    );
+    const drawn = element(
+        "details",
+        "node",
+        title,
+        ...drawSome(fields, (field) => drawField(field, selected.side ? "failing" : "passing"), "field"),
+    );
     drawn.open = !page.folded.has(node);
     title.addEventListener("click", () => page.folded.delete(node) || page.folded.add(node));
     return drawn;
@@ -87,9 +137,12 @@ function drawNode(page, node) {
 
 /** @param {Page} page */
 function drawInspector(page) {
-    const own = page.selected.head.node, {nodes} = page.filter;
+    const own = page.selected.head.node,
+        {nodes} = page.filter;
     const others = page.nodes.filter((node) => node !== own && (!nodes.size || nodes.has(node)));
     drawStep(page);
-    fill(byId("state"), [element("h2", "quiet", "State afterwards"),
-                         ...drawSome(own ? [own, ...others] : others, (node) => drawNode(page, node), "node")]);
+    fill(byId("state"), [
+        element("h2", "quiet", "State afterwards"),
+        ...drawSome(own ? [own, ...others] : others, (node) => drawNode(page, node), "node"),
+    ]);
 }

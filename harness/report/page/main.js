@@ -20,17 +20,22 @@
 function findFailure({last_change}, run) {
     if (run.data.verdict !== "fail") return {failure: null, failureWord: ""};
     const step = run.steps.get(run.data.step ?? 0);
-    if (!step && last_change !== undefined) return {failure: rowOfRecord(run, last_change), failureWord: "last change"};
+    if (!step && last_change !== undefined)
+        return {failure: rowOfRecord(run, last_change), failureWord: "last change"};
     return {failure: step ?? run.rows[run.rows.length - 1], failureWord: "fails"};
 }
 
 /** @param {PageData} data @returns {Page} */
 function buildPage(data) {
     const runs = (data.passing ? [data.run, data.passing] : [data.run]).map(buildRun);
-    const nodes = nodesOf(runs), failed = findFailure(data, runs[0]);
+    const nodes = nodesOf(runs),
+        failed = findFailure(data, runs[0]);
     const paneWidth = MARGIN_WIDTH + nodes.length * LEAST_LANE_WIDTH + LEAST_LABEL_WIDTH;
     return {
-        data, runs, nodes, ...failed,
+        data,
+        runs,
+        nodes,
+        ...failed,
         states: runs.map((run) => new StateCursor(run)),
         parting: (data.parting ?? []).map((place, side) => rowOfRecord(runs[side], place)),
         selected: failed.failure ?? runs[0].rows[0],

@@ -38,7 +38,12 @@ function groupRows(data, side) {
     const rows = [];
     const time_us = data.trace.at(-1)?.time_us ?? 0;
     /** @type {TraceRecord} */
-    const end = {kind: "end", time_us, node: null, text: data.trace_is_whole ? "the run ends" : "the trace ends"};
+    const end = {
+        kind: "end",
+        time_us,
+        node: null,
+        text: data.trace_is_whole ? "the run ends" : "the trace ends",
+    };
     [...data.trace, end].forEach((record, start) => {
         if (startsRow(record)) {
             const type = record.event?.type ?? record.event?.kind ?? record.kind;
@@ -70,7 +75,8 @@ function findArrows(rows, steps) {
     const inFlight = new Map();
     const delayed = new Set();
     for (const row of rows) {
-        const event = row.head.event, from = steps.get(row.head.cause);
+        const event = row.head.event,
+            from = steps.get(row.head.cause);
         if (event && ["hold", "lag"].includes(faultKind(row) ?? "")) delayed.add(event.name);
         if (event && from && isArrival(row)) {
             const faulted = row.head.kind !== "handle" || event.copy > 1 || delayed.has(event.name);
@@ -78,14 +84,15 @@ function findArrows(rows, steps) {
             inFlight.delete(event.name);
         }
         for (const {kind, event} of row.details)
-            if (kind === "send" && event) inFlight.set(event.name, {from: row, to: null, event, faulted: false});
+            if (kind === "send" && event)
+                inFlight.set(event.name, {from: row, to: null, event, faulted: false});
     }
     for (const arrow of inFlight.values()) arrows.push({...arrow, faulted: delayed.has(arrow.event.name)});
     return arrows;
 }
 
 /** @type {Record<string, string>} */
-const OUTAGE_ENDED_BY = {"restarts": "down", "resumes": "paused", "cut mends": "cut"};
+const OUTAGE_ENDED_BY = {restarts: "down", resumes: "paused", "cut mends": "cut"};
 
 /** @param {Row} row */
 function outageBegunBy(row) {
@@ -99,11 +106,14 @@ function findOutages(rows) {
     const outages = [];
     const end = rows[rows.length - 1];
     for (const row of rows) {
-        const node = row.head.node ?? "", kind = outageBegunBy(row);
+        const node = row.head.node ?? "",
+            kind = outageBegunBy(row);
         if (kind) outages.push({node, kind, from: row, to: end});
         if (row.head.kind !== "recover") continue;
         const ended = OUTAGE_ENDED_BY[row.head.text];
-        const open = outages.find((outage) => outage.to === end && outage.node === node && outage.kind === ended);
+        const open = outages.find(
+            (outage) => outage.to === end && outage.node === node && outage.kind === ended,
+        );
         if (open) open.to = row;
         else addSharedPause(outages, row);
     }
@@ -116,19 +126,27 @@ function findOutages(rows) {
  */
 function addSharedPause(outages, resumption) {
     const {node, time_us} = resumption.head;
-    const pause = outages.findLast(({kind, from}) => kind === "paused" &&
-        from.head.text.endsWith(` for ${duration(time_us - from.head.time_us)}`));
+    const pause = outages.findLast(
+        ({kind, from}) =>
+            kind === "paused" && from.head.text.endsWith(` for ${duration(time_us - from.head.time_us)}`),
+    );
     if (pause && node) outages.push({...pause, node, to: resumption});
 }
 
 /** @param {RunData} data @param {number} side @returns {Run} */
 function buildRun(data, side) {
     const rows = groupRows(data, side);
-    const steps = new Map(rows.filter((row) => row.head.kind === "handle").map((row) => [row.head.step, row]));
+    const steps = new Map(
+        rows.filter((row) => row.head.kind === "handle").map((row) => [row.head.step, row]),
+    );
     return {data, rows, steps, arrows: findArrows(rows, steps), outages: findOutages(rows)};
 }
 
-/** The row that holds the record at that place in the trace. @param {Run} run @param {number} place */
+/**
+ * The row that holds the record at that place in the trace.
+ * @param {Run} run
+ * @param {number} place
+ */
 function rowOfRecord(run, place) {
     return run.rows.findLast((row) => row.start <= place) ?? run.rows[0];
 }

@@ -53,10 +53,14 @@ function frameHeight(frame) {
 /** Cuts off what is far out of view: dashing a line of a million pixels is slow. */
 function cutToFrame(/** @type {Frame} */ frame, /** @type {Point} */ end, /** @type {Point} */ other) {
     const y = clamp(end.y, -LINE_HEIGHT, frameHeight(frame) + LINE_HEIGHT);
-    return y === end.y ? end : {x: end.x + (other.x - end.x) * (y - end.y) / (other.y - end.y || 1), y};
+    return y === end.y ? end : {x: end.x + ((other.x - end.x) * (y - end.y)) / (other.y - end.y || 1), y};
 }
 
-/** It stops short of the mark, and bows if it would lie on a lane. @param {Point} from @param {Point} to */
+/**
+ * It stops short of the mark, and bows if it would lie on a lane.
+ * @param {Point} from
+ * @param {Point} to
+ */
 function arrowPath(from, to) {
     const bend = {x: (from.x + to.x) / 2 + (from.x === to.x ? 18 : 0), y: (from.y + to.y) / 2};
     const angle = Math.atan2(to.y - bend.y, to.x - bend.x);
@@ -73,12 +77,17 @@ function touchesSelected({selected}, {from, to}) {
 
 /** @param {Frame} frame @param {Arrow} arrow */
 function drawArrow(frame, arrow) {
-    const from = pointOf(frame, arrow.from), laneX = frame.lanes.get(arrow.event.to) ?? from.x;
+    const from = pointOf(frame, arrow.from),
+        laneX = frame.lanes.get(arrow.event.to) ?? from.x;
     const to = arrow.to ? pointOf(frame, arrow.to) : {x: laneX, y: from.y + LINE_HEIGHT * 0.75};
-    const name = classes({arrow: true, faulted: arrow.faulted, pending: !arrow.to,
-                          selected: touchesSelected(frame, arrow)});
+    const name = classes({
+        arrow: true,
+        faulted: arrow.faulted,
+        pending: !arrow.to,
+        selected: touchesSelected(frame, arrow),
+    });
     const path = arrowPath(cutToFrame(frame, from, to), cutToFrame(frame, to, from));
-    return shape("path", {"class": name, "d": path, "aria-label": arrow.event.name});
+    return shape("path", {class: name, d: path, "aria-label": arrow.event.name});
 }
 
 /** The most telling come last, so that they are kept and lie on top. @param {Frame} frame */
@@ -88,10 +97,13 @@ function arrowsInFrame(frame) {
     const endOf = (arrow) => places[(arrow.to ?? arrow.from).index];
     /** @param {Arrow} arrow */
     const weight = (arrow) =>
-        4 * Number(arrow.faulted) + 2 * Number(arrow.to && endOf(arrow) < frame.end) +
+        4 * Number(arrow.faulted) +
+        2 * Number(arrow.to && endOf(arrow) < frame.end) +
         Number(touchesSelected(frame, arrow));
-    return arrows.filter((arrow) => places[arrow.from.index] < frame.end && endOf(arrow) >= frame.first - 1)
-        .sort((one, other) => weight(one) - weight(other)).slice(-MOST_ARROWS);
+    return arrows
+        .filter((arrow) => places[arrow.from.index] < frame.end && endOf(arrow) >= frame.first - 1)
+        .sort((one, other) => weight(one) - weight(other))
+        .slice(-MOST_ARROWS);
 }
 
 /** @param {Frame} frame @param {Outage} outage */
@@ -106,7 +118,9 @@ function drawOutage(frame, {node, kind, from, to}) {
 function drawShapes(frame, rows) {
     const height = frameHeight(frame);
     return fill(shape("svg", {width: frame.width, height}), [
-        ...[...frame.lanes.values()].map((x) => shape("line", {class: "lane", x1: x, x2: x, y1: 0, y2: height})),
+        ...[...frame.lanes.values()].map((x) =>
+            shape("line", {class: "lane", x1: x, x2: x, y1: 0, y2: height}),
+        ),
         ...frame.pane.run.outages.map((outage) => drawOutage(frame, outage)),
         ...arrowsInFrame(frame).map((arrow) => drawArrow(frame, arrow)),
         ...rows.map((row) => row.head.node && drawMark(markOf(row), pointOf(frame, row))),
@@ -115,7 +129,12 @@ function drawShapes(frame, rows) {
 
 function drawLegend() {
     const entries = ["message", "command", "timer", "start", "fault", "lost"].map((name) =>
-        element("span", "", fill(shape("svg", {width: 16, height: 18}), [drawMark(name, {x: 8, y: 9})]),
-                name === "lost" ? "lost or crashed" : name));
+        element(
+            "span",
+            "",
+            fill(shape("svg", {width: 16, height: 18}), [drawMark(name, {x: 8, y: 9})]),
+            name === "lost" ? "lost or crashed" : name,
+        ),
+    );
     fill(byId("legend"), entries);
 }

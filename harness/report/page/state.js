@@ -11,7 +11,8 @@ class StateCursor {
 
     /** Moves to just after the row, or to before the first row if `index` is -1. @param {number} index */
     seek(index) {
-        const trace = this.run.data.trace, wanted = this.run.rows[index + 1]?.start ?? trace.length;
+        const trace = this.run.data.trace,
+            wanted = this.run.rows[index + 1]?.start ?? trace.length;
         for (; this.applied < wanted; this.applied++) this.#set(trace[this.applied], "after");
         for (; this.applied > wanted; this.applied--) this.#set(trace[this.applied - 1], "before");
         return this;

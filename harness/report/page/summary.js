@@ -9,18 +9,32 @@ function fact(label, ...children) {
 function drawHeadline(run) {
     const steps = run.trace.findLast(({kind}) => kind === "handle")?.step ?? 0;
     const about = [run.model, run.scenario && `scenario ${run.scenario}`, counted(steps, "step")];
-    return element("div", "headline", element("span", `verdict ${run.verdict}`, run.verdict.toUpperCase()),
-                   element("h1", "", run.headline ?? run.model),
-                   run.source && element("code", "source", run.source),
-                   element("span", "about quiet", about.filter(Boolean).join(" · ")));
+    return element(
+        "div",
+        "headline",
+        element("span", `verdict ${run.verdict}`, run.verdict.toUpperCase()),
+        element("h1", "", run.headline ?? run.model),
+        run.source && element("code", "source", run.source),
+        element("span", "about quiet", about.filter(Boolean).join(" · ")),
+    );
 }
 
 /** @param {NonNullable<RunData["diff"]>} diff */
 function drawDiff(diff) {
-    const titles = element("tr", "quiet", ...["field", "expected", "actual"].map((word) => element("th", "", word)));
+    const titles = element(
+        "tr",
+        "quiet",
+        ...["field", "expected", "actual"].map((word) => element("th", "", word)),
+    );
     const rows = diff.map(({field, expected, actual}) =>
-        element("tr", "", element("td", "", field), element("td", "pass", expected ?? "absent"),
-                element("td", "fail", actual ?? "absent")));
+        element(
+            "tr",
+            "",
+            element("td", "", field),
+            element("td", "pass", expected ?? "absent"),
+            element("td", "fail", actual ?? "absent"),
+        ),
+    );
     return fact("Diff", fill(element("table", "diff"), [titles, ...rows]));
 }
 
@@ -29,8 +43,11 @@ function drawFaults(page) {
     const {run, passing} = page.data;
     const rows = new Map(page.runs[0].rows.filter((row) => row.fault).map((row) => [row.fault?.text, row]));
     const lines = run.fault_lines.map((line) => {
-        const row = rows.get(line), isLeftOut = passing && !passing.fault_lines.includes(line);
-        const link = row ? button("fault-line", line, () => select(page, row)) : element("code", "fault-line", line);
+        const row = rows.get(line),
+            isLeftOut = passing && !passing.fault_lines.includes(line);
+        const link = row
+            ? button("fault-line", line, () => select(page, row))
+            : element("code", "fault-line", line);
         return element("div", "", link, isLeftOut && element("span", "quiet", " not in the passing run"));
     });
     return fact("Faults", lines.length ? fill(element("div", "faults"), lines) : "none");
@@ -42,7 +59,10 @@ function drawReplay(command) {
     const copy = button("small", "Copy", () => {
         // The selection is there to copy by hand, where the browser keeps the clipboard from a page.
         getSelection()?.selectAllChildren(code);
-        navigator.clipboard?.writeText(command).then(() => (copy.textContent = "Copied"), () => {});
+        navigator.clipboard?.writeText(command).then(
+            () => (copy.textContent = "Copied"),
+            () => {},
+        );
     });
     return fact("Replay", code, " ", copy);
 }
@@ -58,8 +78,16 @@ function drawSummary(page) {
         drawFaults(page),
         run.digest && run.verdict === "pass" && fact("Digest", element("code", "", run.digest)),
         replay && drawReplay(replay),
-        output && fact("Output", element("details", "", element("summary", "", "What the run printed"),
-                                         element("pre", "", output))),
+        output &&
+            fact(
+                "Output",
+                element(
+                    "details",
+                    "",
+                    element("summary", "", "What the run printed"),
+                    element("pre", "", output),
+                ),
+            ),
         page.runs.some(({data}) => !data.trace_is_whole) &&
             fact("Note", "The trace was too long to keep whole, so later steps and state may be missing."),
     ]);

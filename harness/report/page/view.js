@@ -32,10 +32,16 @@ function isShown(pane, row) {
     return row !== null && Number.isInteger(pane.places[row.index]);
 }
 
-/** What a shown row sent stays too, unless it is of a hidden type. @param {Pane} pane @param {Filter} filter */
+/**
+ * What a shown row sent stays too, unless it is of a hidden type.
+ * @param {Pane} pane
+ * @param {Filter} filter
+ */
 function shownArrows(pane, {types}) {
-    return pane.run.arrows.filter(({from, to, event}) =>
-        isShown(pane, to) || (isShown(pane, from) && (!types.size || types.has(event.type ?? ""))));
+    return pane.run.arrows.filter(
+        ({from, to, event}) =>
+            isShown(pane, to) || (isShown(pane, from) && (!types.size || types.has(event.type ?? ""))),
+    );
 }
 
 /** @param {Pane[]} panes @param {string[]} nodes */
