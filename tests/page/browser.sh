@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Opens a page in headless Chromium with a file of checks added to it. Sourcing it skips the test if there is none.
+# Opens a page in headless Chromium with checks added to it. Without Chromium, the test is skipped.
 # shellcheck source=lib.sh
 source "$ROOT/tests/support/lib.sh"
 
@@ -12,7 +12,8 @@ chromium_flags=(--headless --disable-gpu --disable-quic --no-first-run --disable
 
 # check_page PAGE CHECKS [FRAGMENT [CHROMIUM FLAG...]]: CHECKS is a script in this folder.
 check_page() {
-    { cat "$1" && echo '<script>' && cat "$ROOT/tests/page/driver.js" "$ROOT/tests/page/$2" && echo '</script>'; } >driven.html
+    local checks=$ROOT/tests/page/$2
+    cat "$1" <(echo '<script>') "$ROOT/tests/page/driver.js" "$checks" <(echo '</script>') >driven.html
     exits 0 chromium "${chromium_flags[@]}" --user-data-dir="$(mktemp -d -p "$PWD")" "${@:4}" --dump-dom \
         "file://$PWD/driven.html#${3:-}"
     # Failed checks, uncaught errors and requests that the page's policy refused all go to the console.
@@ -21,7 +22,7 @@ check_page() {
     passed=$(sed -n 's/^<html.* data-passed="\([0-9]*\)".*/\1/p' stdout)
     : >stdout
     [[ -z "$console" ]] || fail "the console says: $console"
-    same "$passed" "$(grep -c '^check(' "$ROOT/tests/page/$2")"
+    same "$passed" "$(grep -c '^check(' "$checks")"
 }
 
 # Writes page.html for the shop's bug: the first of two payments comes again.

@@ -140,7 +140,9 @@ function drawPane(page, layout, frame, side) {
             lines.flatMap((line) => line.rows[side] ?? []),
         ),
     );
-    drawn.style.cssText = `top: ${frame.first * LINE_HEIGHT}px; left: ${side * layout.paneWidth}px; width: ${layout.paneWidth}px`;
+    drawn.style.top = `${frame.first * LINE_HEIGHT}px`;
+    drawn.style.left = `${side * layout.paneWidth}px`;
+    drawn.style.width = `${layout.paneWidth}px`;
     return drawn;
 }
 

@@ -67,7 +67,8 @@ function arrowPath(from, to) {
     /** @param {number} length @param {number} turn */
     const back = (length, turn) =>
         `${to.x - length * Math.cos(angle + turn)} ${to.y - length * Math.sin(angle + turn)}`;
-    return `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${back(6, 0)}M${back(12, 0.27)}L${back(6, 0)}L${back(12, -0.27)}`;
+    const barbs = `M${back(12, 0.27)}L${back(6, 0)}L${back(12, -0.27)}`;
+    return `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${back(6, 0)}${barbs}`;
 }
 
 /** @param {Frame} frame @param {Arrow} arrow */
