@@ -54,7 +54,7 @@ static const statement *compile(const transaction *transaction, const char *sql,
         sqlite3_prepare_v3(database->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &compiled, &rest);
     database->is_guarded = false;
     if (status) {
-        refuse(transaction, status == SQLITE_AUTH
+        refuse(transaction, strstr(sqlite3_errmsg(database->connection), "not authorized")
                                 ? "a request is one transaction on the schema's tables, with no "
                                   "BEGIN, COMMIT, PRAGMA, ATTACH or TEMP"
                                 : sqlite3_errmsg(database->connection));

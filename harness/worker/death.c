@@ -7,6 +7,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
+/* What the C++ library says of an exception that nothing caught. */
+#define THROWN "terminate called after throwing an instance of '"
+#define WHAT "what():  "
+
 static void add_until(text *out, const char *start, const char *stops) {
     text_add_bytes(out, start, strcspn(start, stops));
 }
@@ -29,6 +33,11 @@ static int find_site(const char *output, text *file) {
 
 /* Sanitizers name signals as sigabbrev_np() does, so a death has one property in every build. */
 static void name_cause(const child *child, text *property) {
+    const char *thrown = strstr(text_string(&child->tail), THROWN);
+    if (thrown) {
+        add_until(property, thrown + strlen(THROWN), "'\n");
+        return;
+    }
     const char *summary = strstr(text_string(&child->tail), "SUMMARY: ");
     const char *cause = summary ? strstr(summary, "Sanitizer: ") : NULL;
     if (cause) add_until(property, cause + strlen("Sanitizer: "), " \n");
@@ -40,7 +49,11 @@ static void name_cause(const child *child, text *property) {
 
 static void explain(const child *child, const char *property, text *message) {
     const char *output = text_string(&child->tail), *found;
-    if ((found = strstr(output, "Assertion `")) || (found = strstr(output, "runtime error: ")))
+    if (strstr(output, THROWN)) {
+        text_format(message, "an exception of type %s escaped%s", property,
+                    (found = strstr(output, WHAT)) ? ": " : "");
+        if (found) add_until(message, found + strlen(WHAT), "\n");
+    } else if ((found = strstr(output, "Assertion `")) || (found = strstr(output, "runtime error: ")))
         add_until(message, found, "\n");
     else if (!strcmp(property, "exit"))
         text_format(message, "the model's code ended the process, with status %d",

@@ -18,6 +18,6 @@ endforeach()
 
 # These use the public API alone, as a user's tests would.
 add_executable(mahjong_scripts mahjong_scripts.c)
-target_link_libraries(mahjong_scripts PRIVATE mahjong-optimized PkgConfig::CMOCKA)
+target_link_libraries(mahjong_scripts PRIVATE mahjong::model PkgConfig::CMOCKA)
 set_target_properties(mahjong_scripts PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME unit/mahjong_scripts COMMAND mahjong_scripts)

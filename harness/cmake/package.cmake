@@ -1,0 +1,27 @@
+# What `cmake --install` and CPack deliver, besides the libraries and programs that install themselves.
+include(CMakePackageConfigHelpers)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/anyorder")
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+
+install(DIRECTORY harness/include/ TYPE INCLUDE)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(EXPORT anyorder NAMESPACE anyorder:: FILE anyorder-targets.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file(anyorder-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${here}/anyorder-config.cmake" "${PROJECT_BINARY_DIR}/anyorder-config-version.cmake"
+    "${here}/anyorder_add_model.cmake" "${here}/node_code.cmake" "${here}/link_node_code.cmake" "${here}/node_code.ld"
+    DESTINATION "${package_folder}")
+
+# Relative to the file itself, so that the prefix can be chosen at install time.
+file(RELATIVE_PATH up_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+configure_file("${here}/anyorder.pc.in" anyorder.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/anyorder.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The anyorder project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-dev, libjansson-dev, zlib1g-dev, libsqlite3-dev, binutils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, clang, libclang-rt-dev, llvm, afl++")
+include(CPack)
