@@ -131,3 +131,8 @@ int64_t ao_option_int_at(ao_site site, const char *key) {
     world_mistake(current_world, site, "the option \"%s\" must be a whole number, not \"%s\"", key, value);
     return 0;
 }
+
+const char *ao_option_key(size_t index) {
+    const context *context = &world_required("ao_option_key")->context;
+    return index < context->settings.count ? name_text(context->settings.items[index].key) : NULL;
+}

@@ -43,6 +43,9 @@ void *ao_allocate(void *block, size_t size) __attribute__((returns_nonnull));
 /* Whether what the running code does counts: false once a crash has cut it short, or the run has ended. */
 bool ao_counts(void);
 
+/* The keys that --set or a file gave, by position; NULL past the last. */
+const char *ao_option_key(size_t index);
+
 /* Whether this run keeps a trace, so that finding a call's file and line is worth its cost. A site's file
  * must stay valid until the run ends. */
 bool ao_tracing(void);
