@@ -112,6 +112,10 @@ static void submit(struct server *server, int64_t command) {
 /* Every handler ends here, once the library has returned. */
 static void end_step(struct server *server) {
     struct raft *raft = &server->raft;
+    if (server->waiting && raft_state(raft) == RAFT_LEADER) {
+        submit(server, server->waiting);
+        server->waiting = 0;
+    }
     if (server->closing && raft_state(raft) == RAFT_LEADER && server->closing_term != raft->current_term) {
         server->closing_term = raft->current_term;
         submit(server, CLOSING_COMMAND);
@@ -143,7 +147,7 @@ static void on_written(ao_node *node, const ao_message *message) {
 
 static void on_submit(ao_node *node, const ao_message *command) {
     struct server *server = ao_state(node);
-    if (raft_state(&server->raft) == RAFT_LEADER) submit(server, ao_argument_int(command, "command"));
+    server->waiting = ao_argument_int(command, "command");
     end_step(server);
 }
 

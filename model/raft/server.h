@@ -19,6 +19,7 @@ struct server {
     raft_io_tick_cb tick;
 
     int64_t applied[MAX_ENTRIES + 1]; /* the command at each index, or 0 */
+    int64_t waiting;                  /* the latest command offered, until it leads and can submit it; or 0 */
     bool closing;                     /* faults are over, and as leader it submits the closing command */
     raft_term closing_term;           /* in which it last did */
     bool closed;                      /* it has applied that command */
