@@ -25,7 +25,7 @@ static int timer_set(lua_State *lua) {
     static buffer payload;
     ao_timer timer = {.name = argument_text(lua, 1), .after_us = argument_integer(lua, 2)};
     READ_SETTINGS(lua, 3, {"periodic", SETTING_BOOLEAN, &timer.periodic},
-                  {"group", SETTING_KEY, &timer.group}, {"payload", SETTING_ANY, NULL});
+                  {"group", SETTING_GROUP, &timer.group}, {"payload", SETTING_ANY, NULL});
     buffer_clear(&payload);
     buffer_add_text(&payload, TIMER_MARK);
     if (lua_istable(lua, 3) && lua_getfield(lua, 3, "payload")) wire_add(&payload, lua, -1, WIRE_STRICT);
@@ -37,7 +37,7 @@ static int timer_set(lua_State *lua) {
 
 static ao_timer_filter read_filter(lua_State *lua) {
     ao_timer_filter filter = {0};
-    READ_SETTINGS(lua, 1, {"name", SETTING_TEXT, &filter.name}, {"group", SETTING_KEY, &filter.group},
+    READ_SETTINGS(lua, 1, {"name", SETTING_TEXT, &filter.name}, {"group", SETTING_GROUP, &filter.group},
                   {"id", SETTING_KEY, &filter.id});
     return filter;
 }

@@ -150,6 +150,7 @@ static void read_setting(lua_State *lua, int value, const setting *setting) {
     case SETTING_INTEGER: *(int64_t *)setting->place = read_integer(lua, value, name); break;
     case SETTING_COUNT: *(unsigned *)setting->place = read_count(lua, value, name); break;
     case SETTING_KEY: *(uint64_t *)setting->place = read_key(lua, value, name); break;
+    case SETTING_GROUP: *(uint64_t *)setting->place = read_key(lua, value, name) ^ UINT64_C(1) << 63; break;
     case SETTING_ALLOW: *(unsigned *)setting->place = read_allow(lua, read_names(lua, value, name)); break;
     case SETTING_BOOLEAN:
         require_type(lua, value, name, LUA_TBOOLEAN);

@@ -28,6 +28,7 @@ typedef enum setting_kind {
     SETTING_INTEGER,  /* int64_t */
     SETTING_COUNT,    /* unsigned */
     SETTING_KEY,      /* uint64_t */
+    SETTING_GROUP,    /* uint64_t, a key that is not 0, which to the harness would mean none */
     SETTING_BOOLEAN,  /* bool */
     SETTING_ALLOW,    /* unsigned, from words such as "lose, duplicate" */
     SETTING_FUNCTION, /* int, a reference in the registry; untouched if absent, like all others */

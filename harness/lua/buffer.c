@@ -2,7 +2,6 @@
 #include "buffer.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,14 +19,18 @@ void buffer_grow(buffer *buffer, size_t more) {
     buffer->bytes = must_have(realloc(buffer->bytes, buffer->capacity));
 }
 
+void buffer_vformat(buffer *buffer, const char *format, va_list arguments) {
+    char *text = NULL;
+    int size = vasprintf(&text, format, arguments);
+    buffer_add(buffer, must_have(size < 0 ? NULL : text), (size_t)size);
+    free(text);
+}
+
 void buffer_format(buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int size = vasprintf(&text, format, arguments);
+    buffer_vformat(buffer, format, arguments);
     va_end(arguments);
-    buffer_add(buffer, must_have(size < 0 ? NULL : text), (size_t)size);
-    free(text);
 }
 
 void buffer_free(buffer *buffer) {

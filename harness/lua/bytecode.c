@@ -143,6 +143,21 @@ static string global_at(const function *function, size_t position, bool *is_writ
     return name_in_register(function, position, key);
 }
 
+/* The name in `_G.NAME = ...`, if _G was read here for that. The next instruction about its register tells.
+ */
+static string name_set_in_globals(const function *function, size_t position) {
+    enum { OP_SETFIELD = IS_54 ? 18 : 10 };
+    unsigned table = decode(function, position).a;
+    while (++position < function->code_size) {
+        instruction use = decode(function, position);
+        if (use.a != table) continue;
+        if (use.code == OP_SETFIELD && (IS_54 || use.b & CONSTANT_BIT))
+            return function->constants[use.b - CONSTANT_BIT];
+        break;
+    }
+    return (string){0};
+}
+
 static void visit_instructions(const function *function, const bytecode_visitor *visitor) {
     for (size_t position = 0; position < function->code_size; position++) {
         int line = function->lines[position];
@@ -150,7 +165,11 @@ static void visit_instructions(const function *function, const bytecode_visitor 
             visitor->line(visitor->user, line);
         bool is_written = false;
         string name = visitor->global ? global_at(function, position, &is_written) : (string){0};
-        if (name.text) visitor->global(visitor->user, name.text, name.size, line, is_written);
+        if (!name.text) continue;
+        visitor->global(visitor->user, name.text, name.size, line, is_written);
+        if (is_written || name.size != 2 || memcmp(name.text, "_G", 2) != 0) continue;
+        name = name_set_in_globals(function, position);
+        if (name.text) visitor->global(visitor->user, name.text, name.size, line, true);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Makes and releases the Lua states of a world. */
 #include "cast.h"
 
+#include "data_files.h"
 #include "model.h"
 #include "modules.h"
 
@@ -29,6 +30,8 @@ static void release(void *released) {
         next = each->next;
         free(each);
     }
+    buffer_free(&cast->databases);
+    buffer_free(&cast->overrides_used);
     state_close(&cast->director);
     free(cast);
 }
@@ -61,6 +64,7 @@ void cast_rehearse(lua_State *lua) {
 static void rehearse_director(lua_State *lua, void *unused) {
     (void)unused;
     cast_rehearse(lua);
+    require_overrides_used(lua);
 }
 
 void cast_set_up(ao_world *world) {

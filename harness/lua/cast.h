@@ -12,7 +12,7 @@ typedef struct handler {
     const char *type;
     ao_site site;
     int function, ready; /* references in the registry, like all such members; 0 for none */
-    bool optional;
+    bool optional, takes_payload_only;
     struct handler *next;
 } handler;
 
@@ -22,6 +22,7 @@ typedef struct node {
     ao_node *handle;
     int function, start, fields;
     ao_site fields_site;
+    uint64_t last_command; /* the id of the last whose handler began; it outlives a crash */
     handler *handlers;
     struct node *next;
 } node;
@@ -39,6 +40,8 @@ typedef struct cast {
     int workload;
     node *nodes;
     check *checks;
+    buffer databases;      /* their interned names */
+    buffer overrides_used; /* the interned keys that a table took */
     struct cast *next;
     ao_world *world;
 } cast;

@@ -1,4 +1,5 @@
 /* Puts together what a Lua state can call. */
+#include "cast.h"
 #include "modules.h"
 #include "source.h"
 
@@ -30,6 +31,25 @@ static int resume(lua_State *lua) {
     return 0;
 }
 
+static int create_coroutine(lua_State *lua) {
+    call_original(lua);
+    state_count_instructions(lua_tothread(lua, -1));
+    return 1;
+}
+
+static int wrap_coroutine(lua_State *lua) {
+    call_original(lua);
+    lua_getupvalue(lua, -1, 1);
+    state_count_instructions(lua_tothread(lua, -1));
+    lua_pop(lua, 1);
+    return 1;
+}
+
+static int last_command(lua_State *lua) {
+    lua_pushinteger(lua, state_of(lua)->node ? (lua_Integer)state_of(lua)->node->last_command : 0);
+    return 1;
+}
+
 static int report_mistake(lua_State *lua) {
     mistake(lua, "%s", repeatable_format(lua, 1));
 }
@@ -55,20 +75,24 @@ static int mark_as_library(lua_State *lua) {
     return 0;
 }
 
-static const api_function private_functions[] = {
-    {"resume", resume, IN_HANDLER}, {"nearest", nearest, ANYWHERE}, {0}};
+static const api_function private_functions[] = {{"resume", resume, IN_HANDLER},
+                                                 {"last_command", last_command, IN_CHECK},
+                                                 {"nearest", nearest, ANYWHERE},
+                                                 {0}};
 static const api_function library_functions[] = {
     {"mistake", report_mistake, ANYWHERE}, {"library", mark_as_library, ANYWHERE}, {0}};
 
 static int open_private(lua_State *lua) {
     lua_newtable(lua);
     add_functions(lua, private_functions);
+    add_functions(lua, data_file_functions);
     return 1;
 }
 
 static int open_api(lua_State *lua) {
-    static const api_function *const groups[] = {setup_functions, node_functions,  handler_functions,
-                                                 check_functions, field_functions, library_functions};
+    static const api_function *const groups[] = {setup_functions,    node_functions,  handler_functions,
+                                                 check_functions,    field_functions, library_functions,
+                                                 database_functions, script_functions};
     source_load_built_in(lua, "anyorder.api");
     lua_newtable(lua);
     for (size_t at = 0; at < COUNT_OF(groups); at++) add_functions(lua, groups[at]);
@@ -84,6 +108,8 @@ void open_environment(lua_State *lua) {
         luaL_requiref(lua, libraries[at].name, libraries[at].func, true);
         lua_pop(lua, 1);
     }
+    replace_functions(lua, "coroutine",
+                      (const luaL_Reg[]){{"create", create_coroutine}, {"wrap", wrap_coroutine}, {0}});
     open_ordering(lua);
     open_repeatable(lua);
     source_open(lua);

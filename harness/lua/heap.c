@@ -7,10 +7,11 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Sizes rise in steps up to SMALL_SIZE, and double from there. */
 enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, CLASSES = SMALL_SIZE / STEP + 64 };
-enum { KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16 };
+enum { LARGE_SIZE = 2 << 20, KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16 };
 
 /* It comes before each block. */
 typedef union prefix {
@@ -35,6 +36,10 @@ static size_t size_of_class(unsigned size_class) {
     return (size_t)2 * SMALL_SIZE << (size_class - SMALL_SIZE / STEP);
 }
 
+static size_t whole_pages(size_t size) {
+    return (size + PAGE_MULTIPLE - 1) / PAGE_MULTIPLE * PAGE_MULTIPLE;
+}
+
 void heap_open(heap *heap, size_t limit) {
     void *mapping =
         mmap(NULL, limit, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -47,15 +52,34 @@ void heap_close(heap *heap) {
     free(heap->saved);
 }
 
+/* The kernel then keeps track of the pages that a run writes, so a reset does not pay for all the others. */
+static void save_as_file(heap *heap) {
+    int file = memfd_create("anyorder-lua", MFD_CLOEXEC);
+    bool is_written = file >= 0 && write(file, heap->head, heap->saved_size) == (ssize_t)heap->saved_size;
+    void *view = is_written ? mmap(heap->head, heap->saved_size, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_FIXED, file, 0)
+                            : MAP_FAILED;
+    must_have(view == MAP_FAILED ? NULL : view);
+    close(file);
+}
+
 void heap_save(heap *heap) {
     heap->saved_size = heap->head->used;
-    heap->saved = memcpy(must_have(realloc(heap->saved, heap->saved_size)), heap->head, heap->saved_size);
+    if (heap->saved_size < LARGE_SIZE) {
+        heap->saved = memcpy(must_have(malloc(heap->saved_size)), heap->head, heap->saved_size);
+        return;
+    }
+    heap->saved_size = whole_pages(heap->saved_size);
+    save_as_file(heap);
 }
 
 void heap_restore(heap *heap) {
-    size_t kept = (heap->saved_size + KEPT_SIZE) / PAGE_MULTIPLE * PAGE_MULTIPLE;
+    size_t kept = whole_pages(heap->saved_size + KEPT_SIZE);
     if (heap->head->used > kept) madvise((char *)heap->head + kept, heap->head->used - kept, MADV_DONTNEED);
-    memcpy(heap->head, heap->saved, heap->saved_size);
+    if (heap->saved)
+        memcpy(heap->head, heap->saved, heap->saved_size);
+    else
+        madvise(heap->head, heap->saved_size, MADV_DONTNEED);
     heap->refused_size = 0;
 }
 

@@ -9,14 +9,14 @@
 typedef struct heap {
     struct heap_head *head; /* the start of the mapping */
     size_t limit;
-    void *saved;
+    void *saved; /* NULL for a large heap, whose mapping is a private view of what was saved */
     size_t saved_size;
     size_t refused_size; /* of a request that failed, and has not succeeded since */
 } heap;
 
 void heap_open(heap *heap, size_t limit);
 void heap_close(heap *heap);
-void heap_save(heap *heap);
+void heap_save(heap *heap); /* once */
 void heap_restore(heap *heap);
 
 /* A lua_Alloc. */

@@ -5,7 +5,6 @@
 #include "keys.h"
 #include "wire.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 /* A mistake leaves by longjmp(), so the tree in hand is kept here until the next one replaces it. */
@@ -94,4 +93,15 @@ void json_push(lua_State *lua, const char *text, size_t size) {
     json_t *tree = hold(json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error));
     if (!tree) mistake(lua, "this is not JSON (%s): %.*s", error.text, size < 200 ? (int)size : 200, text);
     push_tree(lua, tree, 0);
+}
+
+json_t *json_of_text(const char *text) {
+    json_t *valid = json_string(text);
+    if (valid) return valid;
+    char *ascii = must_have(strdup(text));
+    for (char *at = ascii; *at; at++)
+        if (*at & 0x80) *at = '?';
+    valid = json_string(ascii);
+    free(ascii);
+    return valid;
 }

@@ -4,18 +4,6 @@
 #include <stdlib.h>
 
 enum { FEW = 12 };
-typedef enum rank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT } rank;
-
-typedef struct key {
-    rank rank;
-    int slot;
-    union {
-        int64_t integer;
-        double number;
-        size_t size;
-    };
-    const char *text;
-} key;
 
 static int64_t birth_of(lua_State *lua, int index) {
     const void *block =
@@ -26,7 +14,7 @@ static int64_t birth_of(lua_State *lua, int index) {
     return (int64_t)birth;
 }
 
-static key describe(lua_State *lua, int slot) {
+key key_at(lua_State *lua, int slot) {
     key key = {.slot = slot};
     int type = lua_type(lua, slot);
     if (type == LUA_TSTRING) {
@@ -54,17 +42,18 @@ static int compare(const void *first, const void *second) {
     return order ? order : (a->size > b->size) - (a->size < b->size);
 }
 
-static void sort(key *keys, int count) {
-    if (count > FEW) {
-        qsort(keys, (size_t)count, sizeof *keys, compare);
-        return;
-    }
-    for (int at = 1; at < count; at++) {
+bool keys_sort(key *keys, int count) {
+    int at = 1;
+    while (at < count && compare(&keys[at - 1], &keys[at]) < 0) at++;
+    if (at >= count) return false;
+    if (count > FEW) qsort(keys, (size_t)count, sizeof *keys, compare);
+    for (; count <= FEW && at < count; at++) {
         key moving = keys[at];
         int to = at;
         for (; to && compare(&keys[to - 1], &moving) > 0; to--) keys[to] = keys[to - 1];
         keys[to] = moving;
     }
+    return true;
 }
 
 /* Moves each key to its sorted slot, one cycle of the permutation at a time. */
@@ -91,18 +80,14 @@ int keys_push(lua_State *lua, int table) {
     static key *keys;
     static int capacity;
     int first_slot = lua_gettop(lua) + 1, count = 0;
-    bool is_sorted = true;
     make_room(lua, count);
     for (lua_pushnil(lua); lua_next(lua, table); lua_copy(lua, -2, -1)) {
         if (count == capacity)
             keys = must_have(realloc(keys, (size_t)(capacity = 2 * count + FEW) * sizeof *keys));
-        keys[count] = describe(lua, first_slot + count);
-        is_sorted = is_sorted && (!count || compare(&keys[count - 1], &keys[count]) < 0);
+        keys[count] = key_at(lua, first_slot + count);
         if (++count % LUA_MINSTACK == 0) make_room(lua, count);
     }
-    if (is_sorted) return count;
-    sort(keys, count);
-    arrange(lua, keys, count, first_slot);
+    if (keys_sort(keys, count)) arrange(lua, keys, count, first_slot);
     return count;
 }
 
@@ -111,7 +96,7 @@ void keys_push_first(lua_State *lua, int table) {
     lua_pushnil(lua);
     int result = lua_gettop(lua);
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        key candidate = describe(lua, result + 1);
+        key candidate = key_at(lua, result + 1);
         if (least.slot && compare(&candidate, &least) > 0) continue;
         least = candidate;
         lua_copy(lua, result + 1, result);
@@ -119,6 +104,6 @@ void keys_push_first(lua_State *lua, int table) {
 }
 
 bool keys_are_in_order(lua_State *lua, int a, int b) {
-    key first = describe(lua, a), second = describe(lua, b);
+    key first = key_at(lua, a), second = key_at(lua, b);
     return compare(&first, &second) < 0;
 }

@@ -7,6 +7,23 @@
 
 enum { MAX_KEYS = 900000 };
 
+typedef enum rank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT } rank;
+
+typedef struct key {
+    rank rank;
+    int slot, length; /* for the caller: where the key or its entry is */
+    union {
+        int64_t integer;
+        double number;
+        size_t size;
+    };
+    const char *text;
+} key;
+
+key key_at(lua_State *lua, int slot);
+/* Returns whether any had to move. */
+bool keys_sort(key *keys, int count);
+
 /* Pushes the keys in order, with room left above them, and returns how many there are. */
 int keys_push(lua_State *lua, int table);
 /* Pushes the first key, or nil. */

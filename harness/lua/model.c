@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_MEMORY_MB = 1 << 16 };
+enum { MAX_MEMORY_MB = 2000 };
 
 static ao_model model;
 
@@ -75,8 +75,7 @@ static void read_model(lua_State *lua, void *unused) {
     READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &model.name}, {"summary", SETTING_TEXT, &model.summary},
                   {"rules", SETTING_COUNT, &model.rules}, {"setup", SETTING_FUNCTION, NULL},
                   {"scenarios", SETTING_TABLE, NULL}, {"options", SETTING_TABLE, NULL},
-                  {"tests", SETTING_TABLE, NULL}, {"epoch", SETTING_INTEGER, &the_limits.epoch},
-                  {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
+                  {"tests", SETTING_TABLE, NULL}, {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
                   {"max_instructions", SETTING_INTEGER, &the_limits.instructions});
     if (!model.name || !*model.name) mistake(lua, "the model needs a name");
     if (the_limits.memory_mb < 1 || the_limits.memory_mb > MAX_MEMORY_MB)
@@ -90,7 +89,7 @@ static void read_model(lua_State *lua, void *unused) {
 void model_add_ending(buffer *out, const ending *ending) {
     if (ending->site.file)
         buffer_format(out, "%s:%d: ", ending->site.file, ending->site.line);
-    else if (!strstr(ending->message.bytes, basename(model.file)))
+    else if (!strcasestr(ending->message.bytes, ".lua"))
         buffer_format(out, "%s: ", model.file);
     buffer_add_text(out, ending->message.bytes);
 }

@@ -1,6 +1,7 @@
 /* Loads a node's own Lua state, and passes the harness's callbacks on to it. */
 #include "node.h"
 
+#include "database.h"
 #include "fields.h"
 #include "json.h"
 #include "modules.h"
@@ -16,20 +17,26 @@ typedef struct delivery {
     bool is_ready;
 } delivery;
 
+static bool is_command(const ao_message *message) {
+    return !message->from && *(const char *)message->payload != *TIMER_MARK;
+}
+
 static void push_payload(lua_State *lua, const ao_message *message) {
     const char *payload = message->payload;
-    if (message->from)
+    if (message->from && buffer_has_pointer(&state_of(lua)->cast->databases, message->from))
+        database_push_reply(lua, message);
+    else if (message->from)
         wire_push(lua, payload, message->size);
-    else if (*payload == *TIMER_MARK)
+    else if (!is_command(message))
         wire_push(lua, payload + 1, message->size - 1);
     else
         json_push(lua, payload, strnlen(payload, message->size));
 }
 
-/* Pushes the function and its arguments, and returns their number. */
-static int push_call(lua_State *lua, int function, const ao_message *message) {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, function);
+/* Pushes the arguments, and returns their number. */
+static int push_arguments(lua_State *lua, const ao_message *message, bool is_payload_only) {
     push_payload(lua, message);
+    if (is_payload_only) return 1;
     lua_pushstring(lua, message->from);
     lua_pushstring(lua, message->type);
     if (message->from) return 3;
@@ -44,19 +51,23 @@ void node_run_spare(state *state, int arguments) {
 static void call_handler(lua_State *lua, void *argument) {
     const delivery *delivery = argument;
     state *state = state_of(lua);
-    node_run_spare(state, push_call(state->spare, delivery->handler->function, delivery->message));
+    lua_rawgeti(state->spare, LUA_REGISTRYINDEX, delivery->handler->function);
+    node_run_spare(state,
+                   push_arguments(state->spare, delivery->message, delivery->handler->takes_payload_only));
 }
 
 static void handle(ao_node *node, const ao_message *message) {
     (void)node;
     const handler *handler = ao_user();
+    if (is_command(message)) handler->node->last_command = message->id;
     state_run(&handler->node->state, IN_HANDLER, call_handler,
               &(delivery){.handler = handler, .message = message});
 }
 
 static void call_ready(lua_State *lua, void *argument) {
     delivery *delivery = argument;
-    state_call(lua, push_call(lua, delivery->handler->ready, delivery->message), 1);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, delivery->handler->ready);
+    state_call(lua, push_arguments(lua, delivery->message, false), 1);
     delivery->is_ready = lua_toboolean(lua, -1);
 }
 
@@ -114,9 +125,11 @@ static void fields(ao_node *handle, ao_fields *out) {
                ending->message.bytes);
 }
 
-static void reset(ao_node *handle, void *state) {
+static void reset(ao_node *handle, void *user) {
     (void)handle;
-    state_restore(state);
+    node *node = user;
+    state_restore(&node->state);
+    if (!ao_now()) node->last_command = 0;
 }
 
 static void load(lua_State *lua, void *unused) {
@@ -139,7 +152,7 @@ static void add_to_world(node *node, ao_site site, ao_node_config config) {
     config.fields = node->fields ? fields : NULL;
     config.user = node;
     node->handle = ao_add_node_at(site, ao_current_world(), config);
-    ao_add_memory(node->handle, (ao_memory){.reset = reset, .user = &node->state});
+    ao_add_memory(node->handle, (ao_memory){.reset = reset, .user = node});
     for (handler *each = node->handlers; each; each = each->next)
         ao_on_at(each->site, node->handle, each->type,
                  (ao_handler){handle, each->ready ? is_ready : NULL, each->optional, describe, each});
@@ -169,13 +182,22 @@ static int add_node(lua_State *lua) {
     return 0;
 }
 
+static bool has_one_parameter_at_most(lua_State *lua) {
+    lua_Debug function;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">u", &function);
+    return !function.isvararg && function.nparams <= 1;
+}
+
 static int on(lua_State *lua) {
     handler declared = {.node = state_of(lua)->node, .type = ao_intern(argument_text(lua, 1))};
     argument_require(lua, 2, LUA_TFUNCTION);
     READ_SETTINGS(lua, 3, {"ready", SETTING_FUNCTION, &declared.ready},
-                  {"optional", SETTING_BOOLEAN, &declared.optional});
-    lua_settop(lua, 2);
+                  {"optional", SETTING_BOOLEAN, &declared.optional}, {"site", SETTING_FUNCTION, NULL});
+    if (!lua_istable(lua, 3) || !lua_getfield(lua, 3, "site")) lua_settop(lua, 2);
     declared.site = place_of_function(lua);
+    lua_settop(lua, 2);
+    declared.takes_payload_only = has_one_parameter_at_most(lua);
     declared.function = luaL_ref(lua, LUA_REGISTRYINDEX);
     handler **last = &declared.node->handlers;
     while (*last) last = &(*last)->next;

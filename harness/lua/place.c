@@ -26,7 +26,8 @@ ao_site place_of_function(lua_State *lua) {
     lua_pushvalue(lua, -1);
     lua_getinfo(lua, ">S", &function);
     const source *source = source_of_chunk(function.source);
-    return source ? (ao_site){source->path, function.linedefined} : place_of_caller(lua);
+    return source && !source->is_library ? (ao_site){source->path, function.linedefined}
+                                         : place_of_caller(lua);
 }
 
 /* Lua cuts a long path short, so only its end is compared. */

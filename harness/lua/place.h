@@ -6,7 +6,8 @@
 
 /* The innermost frame that is in neither C nor a library file. */
 ao_site place_of_caller(lua_State *lua);
-/* Where the function on top of the stack is defined. */
+/* Where the function on top of the stack is defined, or else the place of the caller, if that is in a
+ * library. */
 ao_site place_of_function(lua_State *lua);
 
 /* The caller's place, unless a handler is running with no trace to show it in. */

@@ -139,14 +139,14 @@ static int64_t now_us(lua_State *lua) {
 
 static int virtual_time(lua_State *lua) {
     if (!lua_isnoneornil(lua, 1)) return call_original(lua);
-    lua_pushinteger(lua, the_limits.epoch + now_us(lua) / AO_SECONDS(1));
+    lua_pushinteger(lua, (AO_EPOCH_US + now_us(lua)) / AO_SECONDS(1));
     return 1;
 }
 
 static int virtual_date(lua_State *lua) {
     lua_settop(lua, 2);
     if (lua_isnil(lua, 2)) {
-        lua_pushinteger(lua, the_limits.epoch + now_us(lua) / AO_SECONDS(1));
+        lua_pushinteger(lua, (AO_EPOCH_US + now_us(lua)) / AO_SECONDS(1));
         lua_replace(lua, 2);
     }
     return call_original(lua);

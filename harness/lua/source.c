@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const char *model_folder = "";
@@ -56,6 +57,15 @@ static int keep_bytecode(lua_State *lua, const void *bytes, size_t size, void *b
     return 0;
 }
 
+void source_dump(lua_State *lua, buffer *bytecode) {
+    lua_dump(lua, keep_bytecode, bytecode, false);
+}
+
+bool source_is_lua_file(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && !strcasecmp(extension, ".lua");
+}
+
 /* As Lua's own loader does, it passes over a byte order mark and a first line that starts with #. */
 static source *compile(lua_State *lua, const char *path, const char *text, size_t size) {
     size_t skipped = strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
@@ -68,7 +78,7 @@ static source *compile(lua_State *lua, const char *path, const char *text, size_
     source *added = must_have(calloc(1, sizeof *added));
     added->path = ao_intern(path);
     added->hash = hash_of(text, size);
-    lua_dump(lua, keep_bytecode, &added->bytecode, false);
+    source_dump(lua, &added->bytecode);
     lua_pop(lua, 2);
     must_have(tsearch(added, &by_path, compare_paths));
     *last = added;
@@ -115,7 +125,8 @@ static int search_module(lua_State *lua) {
             return 2;
         }
         lua_pop(lua, 2);
-        lua_pushfstring(lua, "\n\tno file '%s'", path);
+        bool is_first = LUA_VERSION_NUM >= 504 && !lua_rawlen(lua, -1); /* 5.4 starts the line itself */
+        lua_pushfstring(lua, "%sno file '%s'", is_first ? "" : "\n\t", path);
         lua_concat(lua, 2);
     }
     return 1;

@@ -33,6 +33,10 @@ source *source_load(lua_State *lua, const char *resolved_path);
 /* Pushes the chunk of a built-in module, if there is one of that name. */
 bool source_load_built_in(lua_State *lua, const char *module);
 
+/* Adds the bytecode of the function on top of the stack. */
+void source_dump(lua_State *lua, buffer *bytecode);
+bool source_is_lua_file(const char *path);
+
 /* NULL for C functions and for code given to load(). */
 source *source_of_chunk(const char *chunk_name);
 /* The first that was loaded. */

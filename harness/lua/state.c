@@ -3,6 +3,7 @@
 
 #include "coverage.h"
 #include "place.h"
+#include "watchdog.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -11,7 +12,7 @@
 
 enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400 };
 
-limits the_limits = {.memory_mb = 256, .instructions = 50000000, .epoch = 1704067200};
+limits the_limits = {.memory_mb = 256, .instructions = 50000000};
 static const char spare_key;
 
 void state_abandon(state *state) {
@@ -31,16 +32,10 @@ static _Noreturn void end_with_traceback(lua_State *lua) {
     state_abandon(state_of(lua));
 }
 
-static void note_mistake(lua_State *lua, ao_site site, const char *format, va_list arguments) {
-    char text[1024];
-    vsnprintf(text, sizeof text, format, arguments);
-    buffer_add_text(begin_ending(lua, AO_MISTAKE, NULL, site), text);
-}
-
 void mistake(lua_State *lua, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_mistake(lua, place_of_caller(lua), format, arguments);
+    buffer_vformat(begin_ending(lua, AO_MISTAKE, NULL, place_of_caller(lua)), format, arguments);
     va_end(arguments);
     state_abandon(state_of(lua));
 }
@@ -48,7 +43,7 @@ void mistake(lua_State *lua, const char *format, ...) {
 void mistake_at(lua_State *lua, ao_site site, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_mistake(lua, site, format, arguments);
+    buffer_vformat(begin_ending(lua, AO_MISTAKE, NULL, site), format, arguments);
     va_end(arguments);
     state_abandon(state_of(lua));
 }
@@ -85,15 +80,28 @@ static void hook(lua_State *lua, lua_Debug *event) {
     end_with_traceback(lua);
 }
 
+void state_count_instructions(lua_State *thread) {
+    lua_sethook(thread, hook, lua_gethookmask(thread) | LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
+}
+
+/* Lua allows this in a signal handler. */
+static void start_counting(state *state) {
+    state_count_instructions(state->main);
+    state_count_instructions(state->spare);
+}
+
 /* A coroutine inherits the hook of the one that makes it. */
-static void set_hooks(state *state) {
-    int mask = LUA_MASKCOUNT | (coverage_is_wanted() ? LUA_MASKLINE : 0);
+static void set_hooks(state *state, phase phase) {
+    bool is_searching = phase != IN_FILE && phase != IN_TEST && !ao_tracing();
+    int mask = coverage_is_wanted() ? LUA_MASKCOUNT | LUA_MASKLINE : is_searching ? 0 : LUA_MASKCOUNT;
     lua_sethook(state->main, hook, mask, INSTRUCTIONS_PER_HOOK);
     lua_sethook(state->spare, hook, mask, INSTRUCTIONS_PER_HOOK);
+    if (!mask) watchdog_start(start_counting);
     coverage_forget_addresses();
 }
 
 void state_renew_spare(state *state) {
+    if (state->spare) state_count_instructions(state->spare);
     state->spare = lua_newthread(state->main);
     lua_rawsetp(state->main, LUA_REGISTRYINDEX, &spare_key);
 }
@@ -121,7 +129,7 @@ void state_save(state *state) {
 }
 
 void state_restore(state *state) {
-    if (!state->is_used || !state->heap.saved) return;
+    if (!state->is_used || !state->heap.saved_size) return;
     heap_restore(&state->heap);
     state->spare = state->saved_spare;
     state->is_used = state->is_abandoned = false;
@@ -129,7 +137,7 @@ void state_restore(state *state) {
 
 bool state_try(state *state, phase phase, state_work *work, void *argument) {
     if (state->is_abandoned) return false;
-    if (!state->is_used) set_hooks(state);
+    if (!state->is_used) set_hooks(state, phase);
     state->is_used = true;
     jmp_buf way_out, *outer_way_out = state->way_out;
     enum phase outer_phase = state->phase;
@@ -137,12 +145,14 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
     if (!outer_way_out) state->instructions_left = the_limits.instructions;
     state->way_out = &way_out;
     state->phase = phase;
+    struct state *outer_watched = watchdog_watch(state);
     if (!_setjmp(way_out)) {
         if (outer_way_out) luaL_checkstack(state->main, LUA_MINSTACK, NULL);
         work(state->main, argument);
         check_memory(state->main);
         lua_settop(state->main, top);
     }
+    watchdog_watch(outer_watched);
     state->way_out = outer_way_out;
     state->phase = outer_phase;
     return !state->is_abandoned;

@@ -28,7 +28,7 @@ typedef enum phase {
 
 typedef struct limits {
     int64_t memory_mb, instructions;
-    int64_t epoch; /* what os.time() gives at time 0 */
+
 } limits;
 extern limits the_limits;
 
@@ -72,6 +72,8 @@ bool state_run(state *state, phase phase, state_work *work, void *argument);
 void state_call(lua_State *lua, int arguments, int results);
 /* The same in a coroutine, or resumes one. Returns whether it finished. */
 bool state_resume(lua_State *coroutine, lua_State *from, int arguments);
+/* The watchdog knows only the main and the spare coroutine, so each other one always counts. */
+void state_count_instructions(lua_State *thread);
 /* Replaces the spare coroutine, once a handler is waiting in it. */
 void state_renew_spare(state *state);
 

@@ -17,6 +17,14 @@ const buffer *wire_encode(lua_State *lua, int index, wire_mode mode);
 /* Pushes the value. No bytes are nil, and text that is no literal is a mistake. */
 void wire_push(lua_State *lua, const char *text, size_t size);
 
+static inline bool wire_is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline bool wire_is_letter(char character) {
+    return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '_';
+}
+
 /* Refuses a table that lies too deep. */
 void wire_check_nesting(lua_State *lua, int depth);
 /* Adds a string, a number or a boolean as Lua would print it, with all a float's digits. */

@@ -2,7 +2,6 @@
  */
 #include "wire.h"
 
-#include <ctype.h>
 #include <math.h>
 
 /* So many entries wait on the stack before their table is made, so that a small one is made at its size. */
@@ -32,7 +31,7 @@ static bool take(decoder *decoder, char wanted) {
 }
 
 static bool is_in_word(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '-' || character == '.' ||
+    return wire_is_letter(character) || wire_is_digit(character) || character == '-' || character == '.' ||
            character == '+' || character == '/';
 }
 
@@ -45,7 +44,7 @@ static size_t take_word(decoder *decoder) {
 static void push_word(decoder *decoder, const char *word, size_t size) {
     size_t digits = 0;
     lua_Integer value = 0;
-    for (; digits < size && digits < MAX_SAFE_DIGITS && isdigit((unsigned char)word[digits]); digits++)
+    for (; digits < size && digits < MAX_SAFE_DIGITS && wire_is_digit(word[digits]); digits++)
         value = value * 10 + (word[digits] - '0');
     if (size && digits == size) {
         lua_pushinteger(decoder->lua, value);
@@ -63,7 +62,7 @@ static void push_word(decoder *decoder, const char *word, size_t size) {
 
 static char take_escape(decoder *decoder) {
     int byte = 0, digits = 0;
-    for (; digits < 3 && decoder->at < decoder->end && isdigit((unsigned char)*decoder->at); digits++)
+    for (; digits < 3 && decoder->at < decoder->end && wire_is_digit(*decoder->at); digits++)
         byte = byte * 10 + (*decoder->at++ - '0');
     if (digits && byte < 256) return (char)byte;
     if (digits || decoder->at == decoder->end || (*decoder->at != '"' && *decoder->at != '\\'))

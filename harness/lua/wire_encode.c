@@ -3,7 +3,6 @@
 #include "keys.h"
 #include "wire.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,13 +13,16 @@ typedef struct encoder {
     wire_mode mode;
 } encoder;
 
+/* A key for each named entry of the tables that are open. */
+static buffer entries;
+
 static void add_integer(buffer *out, lua_Integer value) {
     char digits[24], *first = digits + sizeof digits;
     uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
     do *--first = (char)('0' + rest % 10);
     while (rest /= 10);
     if (value < 0) *--first = '-';
-    buffer_add(out, first, (size_t)(digits + sizeof digits - first));
+    for (; first < digits + sizeof digits; first++) buffer_add(out, first, 1);
 }
 
 static void add_float(buffer *out, double value) {
@@ -51,20 +53,18 @@ static void add_quoted(buffer *out, const char *text, size_t size) {
         unsigned char byte = (unsigned char)*text;
         if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 127) continue;
         buffer_add(out, plain, (size_t)(text - plain));
-        buffer_add(
-            out,
-            (char[]){'\\', (char)('0' + byte / 100), (char)('0' + byte / 10 % 10), (char)('0' + byte % 10)},
-            4);
+        buffer_format(out, byte == '"' || byte == '\\' ? "\\%c" : "\\%03d", byte);
         plain = text + 1;
     }
     buffer_add(out, plain, (size_t)(end - plain));
     buffer_add_text(out, "\"");
 }
 
-static bool is_name(const char *text, size_t size) {
-    for (size_t at = 0; at < size; at++)
-        if (!isalnum((unsigned char)text[at]) && text[at] != '_') return false;
-    return size && !isdigit((unsigned char)*text);
+static bool is_name(const key *key) {
+    if (key->rank != RANK_STRING || !wire_is_letter(*key->text)) return false;
+    for (size_t at = 1; at < key->size; at++)
+        if (!wire_is_letter(key->text[at]) && !wire_is_digit(key->text[at])) return false;
+    return true;
 }
 
 void wire_check_nesting(lua_State *lua, int depth) {
@@ -73,66 +73,106 @@ void wire_check_nesting(lua_State *lua, int depth) {
                 MAX_NESTING);
 }
 
-static void add_value(const encoder *encoder, int index, int depth);
+static void add_value(const encoder *encoder, int index, int type, int depth);
 
-static void add_key(const encoder *encoder, int key, int depth) {
-    size_t size = 0;
-    const char *name =
-        lua_type(encoder->lua, key) == LUA_TSTRING ? lua_tolstring(encoder->lua, key, &size) : NULL;
-    if (is_name(name, size)) {
-        buffer_add(encoder->out, name, size);
+static void add_key(const encoder *encoder, const key *key, int index, int depth) {
+    if (is_name(key)) {
+        buffer_add(encoder->out, key->text, key->size);
         buffer_add_text(encoder->out, "=");
         return;
     }
-    if (lua_type(encoder->lua, key) >= LUA_TTABLE)
+    if (key->rank == RANK_OBJECT)
         mistake(encoder->lua, "a table with a %s as a key cannot be sent or stored",
-                luaL_typename(encoder->lua, key));
+                luaL_typename(encoder->lua, index));
     buffer_add_text(encoder->out, "[");
-    add_value(encoder, key, depth);
+    add_value(encoder, index, lua_type(encoder->lua, index), depth);
     buffer_add_text(encoder->out, "]=");
+}
+
+static bool is_kept(const encoder *encoder, int type) {
+    return type != LUA_TNIL && (type <= LUA_TTABLE || encoder->mode == WIRE_STRICT);
+}
+
+/* The entries since `first` were written in the table's own order, each where its key says. */
+static void put_in_order(buffer *out, size_t first) {
+    static buffer unordered;
+    key *keys = (key *)(entries.bytes + first);
+    int count = (int)((entries.size - first) / sizeof *keys), start = count ? keys->slot : 0;
+    entries.size = first;
+    if (!keys_sort(keys, count)) return;
+    unordered.size = 0;
+    buffer_add(&unordered, out->bytes + start, out->size - (size_t)start);
+    out->size = (size_t)start;
+    for (int at = 0; at < count; at++)
+        buffer_add(out, unordered.bytes + keys[at].slot - start, (size_t)keys[at].length);
+}
+
+/* Adds the values at 1, 2, 3 and so on, and returns how many there are. */
+static lua_Integer add_list(const encoder *encoder, int table, int top, int depth) {
+    lua_Integer count = 0;
+    for (int type; is_kept(encoder, type = lua_rawgeti(encoder->lua, table, count + 1)); count++) {
+        add_value(encoder, top + 1, type, depth + 1);
+        buffer_add_text(encoder->out, ",");
+        lua_settop(encoder->lua, top);
+    }
+    lua_settop(encoder->lua, top);
+    return count;
 }
 
 static void add_table(const encoder *encoder, int table, int depth) {
     lua_State *lua = encoder->lua;
-    wire_check_nesting(lua, depth);
-    int top = lua_gettop(lua), last = top + keys_push(lua, table), written = 0, listed = 0;
-    buffer_add_text(encoder->out, "{");
-    for (int key = top + 1; key <= last; key++, lua_pop(lua, 1)) {
-        lua_pushvalue(lua, key);
-        if (lua_rawget(lua, table) > LUA_TTABLE && encoder->mode == WIRE_DATA_ONLY) continue;
-        if (written++) buffer_add_text(encoder->out, ",");
-        if (lua_isinteger(lua, key) && lua_tointeger(lua, key) == listed + 1)
-            listed++;
-        else
-            add_key(encoder, key, depth);
-        add_value(encoder, last + 1, depth + 1);
+    buffer *out = encoder->out;
+    int top = lua_gettop(lua);
+    size_t first = entries.size;
+    buffer_add_text(out, "{");
+    lua_Integer listed = add_list(encoder, table, top, depth);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_settop(lua, top + 1)) {
+        key key = key_at(lua, top + 1);
+        int type = lua_type(lua, top + 2);
+        if (!is_kept(encoder, type) || (key.rank == RANK_INTEGER && key.integer > 0 && key.integer <= listed))
+            continue;
+        key.slot = (int)out->size;
+        add_key(encoder, &key, top + 1, depth);
+        add_value(encoder, top + 2, type, depth + 1);
+        buffer_add_text(out, ",");
+        key.length = (int)out->size - key.slot;
+        buffer_add(&entries, &key, sizeof key);
     }
-    buffer_add_text(encoder->out, "}");
-    lua_settop(lua, top);
+    put_in_order(out, first);
+    out->size -= out->bytes[out->size - 1] == ',';
+    buffer_add_text(out, "}");
 }
 
-static void add_value(const encoder *encoder, int index, int depth) {
+static void add_nested(const encoder *encoder, int table, int depth) {
     lua_State *lua = encoder->lua;
-    int type = lua_type(lua, index);
+    wire_check_nesting(lua, depth);
+    if (depth) luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    if (fields_unwrap(lua, table))
+        add_value(encoder, lua_gettop(lua), lua_type(lua, -1), depth + 1);
+    else
+        add_table(encoder, table, depth);
+}
+
+static void add_value(const encoder *encoder, int index, int type, int depth) {
+    lua_State *lua = encoder->lua;
     if (type == LUA_TSTRING) {
         add_quoted(encoder->out, lua_tostring(lua, index), lua_rawlen(lua, index));
     } else if (type < LUA_TTABLE) {
         wire_add_plain(encoder->out, lua, index);
     } else if (type > LUA_TTABLE) {
         mistake(lua, "a %s cannot be sent or stored", lua_typename(lua, type));
-    } else if (fields_unwrap(lua, index)) {
-        wire_check_nesting(lua, depth);
-        add_value(encoder, lua_gettop(lua), depth + 1);
-        lua_pop(lua, 1);
     } else {
-        add_table(encoder, index, depth);
+        add_nested(encoder, index, depth);
     }
     if (encoder->out->size > MAX_VALUE_SIZE)
         mistake(lua, "a value is larger than the limit of %d MiB", MAX_VALUE_SIZE >> 20);
 }
 
 void wire_add(buffer *out, lua_State *lua, int index, wire_mode mode) {
-    if (!lua_isnoneornil(lua, index)) add_value(&(encoder){out, lua, mode}, lua_absindex(lua, index), 0);
+    int top = lua_gettop(lua), type = lua_type(lua, index);
+    buffer_clear(&entries);
+    if (type > LUA_TNIL) add_value(&(encoder){out, lua, mode}, index < 0 ? top + 1 + index : index, type, 0);
+    lua_settop(lua, top);
 }
 
 const buffer *wire_encode(lua_State *lua, int index, wire_mode mode) {

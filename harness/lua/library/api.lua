@@ -43,6 +43,17 @@ function private.hint(wrong, known)
     return nearest and ('; did you mean "%s"?'):format(nearest) or ""
 end
 
+---Refuses a table that has a key which `known` lacks.
+---@param settings table
+---@param known table
+function private.check_settings(settings, known)
+    for name in pairs(settings) do
+        if known[name] == nil then
+            ao.mistake('there is no setting "%s"%s', name, private.hint(name, known))
+        end
+    end
+end
+
 ---anyorder.waiting replaces these in each node.
 local function outside_a_node()
     ao.mistake("ao.wait and ao.wake belong in a handler")

@@ -1,0 +1,74 @@
+/* Reads data files as UTF-8, and finds the values that --set gives for their cells. */
+#include "data_files.h"
+
+#include "cast.h"
+#include "modules.h"
+#include "source.h"
+#include "tab.h"
+
+#include <iconv.h>
+
+#define OVERRIDE_PREFIX "tab."
+
+enum { MAX_GROWTH = 4 }; /* UTF-8 needs at most so many bytes for one of any encoding */
+
+static void push_converted(lua_State *lua, const buffer *content, const char *path, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        mistake(lua, "there is no encoding \"%s\"; `iconv --list` names them", encoding);
+    buffer text = {0};
+    buffer_grow(&text, MAX_GROWTH / 2 * content->size);
+    char *in = content->bytes, *out = text.bytes;
+    size_t left = content->size, room = text.capacity, line = 1;
+    iconv(converter, &in, &left, &out, &room);
+    iconv_close(converter);
+    for (const char *at = text.bytes; left && at < out; at++) line += *at == '\n';
+    if (!left) lua_pushlstring(lua, text.bytes, (size_t)(out - text.bytes));
+    buffer_free(&text);
+    if (left)
+        mistake(lua, "%s, line %zu: this is not %s; set the option `encoding`, to GBK or UTF-16 say", path,
+                line, encoding);
+}
+
+/* (path, encoding) -> text, the path as messages show it. With no encoding, the bytes stay as they are. */
+static int read_text(lua_State *lua) {
+    const char *path = source_resolve(argument_text(lua, 1));
+    const buffer *content = source_read(lua, path);
+    if (lua_isnoneornil(lua, 2))
+        lua_pushlstring(lua, content->bytes, content->size);
+    else
+        push_converted(lua, content, path, argument_text(lua, 2));
+    lua_pushstring(lua, path);
+    return 2;
+}
+
+/* (table's name) -> {[key] = value} */
+static int take_overrides(lua_State *lua) {
+    cast *cast = state_of(lua)->cast;
+    const char *prefix = lua_pushfstring(lua, OVERRIDE_PREFIX "%s.", argument_text(lua, 1)), *key;
+    lua_newtable(lua);
+    for (size_t at = 0; cast && (key = ao_intern(ao_option_key(at))) && *key; at++) {
+        if (strncmp(key, prefix, strlen(prefix)) != 0) continue;
+        if (!buffer_has_pointer(&cast->overrides_used, key))
+            buffer_add(&cast->overrides_used, &key, sizeof key);
+        lua_pushstring(lua, ao_option_text(key));
+        lua_setfield(lua, -2, key);
+    }
+    return 1;
+}
+
+void require_overrides_used(lua_State *lua) {
+    const char *key;
+    for (size_t at = 0; (key = ao_option_key(at)); at++)
+        if (!strncmp(key, OVERRIDE_PREFIX, strlen(OVERRIDE_PREFIX)) &&
+            !buffer_has_pointer(&state_of(lua)->cast->overrides_used, ao_intern(key)))
+            mistake(lua,
+                    "--set %s names no table that set-up loads; the form is tab.FILE.INDEX.COLUMN, with the "
+                    "file's name less its extension",
+                    key);
+}
+
+const api_function data_file_functions[] = {
+    {"read_text", read_text, ANYWHERE}, {"take_overrides", take_overrides, ANYWHERE},
+    {"parse_tab", tab_parse, ANYWHERE}, {"parse_cell", tab_parse_cell, ANYWHERE},
+    {"parse_xml", xml_parse, ANYWHERE}, {0}};

@@ -1,0 +1,347 @@
+---@meta anyorder
+-- The Lua API, for editors: add this folder to LuaLS's `workspace.library`. Each function is the one in anyorder.h
+-- with the same name after `ao_`. Times are virtual microseconds.
+
+---@alias anyorder.Names string|string[] a list, or one string with commas; a node's name may end in `*`
+---@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers and everything
+---@alias anyorder.Key integer|string
+---@alias anyorder.Handler fun(payload: any, from: string?, type: string, id: integer?): any
+
+---@class anyorder.Choice
+---@field name string
+---@field summary? string
+
+---@class anyorder.Option: anyorder.Choice
+---@field fallback? string
+---@field choices? anyorder.Choice[]
+
+---@class anyorder.Scenario: anyorder.Choice
+---@field setup? fun() runs after the model's own
+---@field workload? fun() lists commands, and may draw random numbers
+
+---What a model's file returns.
+---@class anyorder.Model: anyorder.Choice
+---@field rules? integer
+---@field setup? fun()
+---@field scenarios? anyorder.Scenario[]
+---@field options? anyorder.Option[]
+---@field tests? table<string, fun()>
+---@field max_memory_mb? integer of each node; default 256
+---@field max_instructions? integer of each call into Lua; default 50,000,000
+
+local ao = {}
+
+---Add it to a command's time to count from the heal.
+---@type integer
+ao.AFTER_HEAL = 1 << 62
+
+-- In set-up
+
+---@param name string
+---@param load fun(name: string) runs once, in the node's own Lua state; each run and each crash return to its result
+---@param config? {allow?: anyorder.Allow, process?: string}
+function ao.add_node(name, load, config) end
+
+---@param name string
+---@param schema string
+---@param config? {tables?: anyorder.Names, allow?: anyorder.Allow}
+function ao.add_database(name, schema, config) end
+
+---@class anyorder.Link
+---@field from? anyorder.Names
+---@field to? anyorder.Names
+---@field type? anyorder.Names
+---@field both_ways? boolean
+---@field allow? anyorder.Allow
+---@field ordered? boolean
+---@field latency_us? integer
+---@field max_delay_us? integer
+
+---@param config anyorder.Link
+function ao.link(config) end
+
+---@class anyorder.Contract
+---@field allow? anyorder.Allow
+---@field horizon_us? integer
+---@field settle_us? integer
+---@field max_drops? integer
+---@field max_crashes? integer
+---@field max_delay_us? integer
+---@field max_outage_us? integer
+---@field max_events? integer
+
+---@param config anyorder.Contract
+function ao.contract(config) end
+
+---Also in a workload.
+---@param node string
+---@param type string
+---@param at_us integer
+---@param arguments? table<string, any> what JSON can hold
+function ao.command(node, type, at_us, arguments) end
+
+---@param kind string
+---@param config? {where?: "external"|"store"|"memory", at_most_once?: boolean, replicas?: anyorder.Names}
+function ao.token_kind(kind, config) end
+
+---@class anyorder.Check
+---@field after_step? fun(node: string) runs in that node's state
+---@field nodes? anyorder.Names
+---@field at_end? fun() reads nodes with ao.state()
+---@field goal? fun(): any
+---@field name? string of the goal
+
+---@param config anyorder.Check
+function ao.check(config) end
+
+---@param property string
+---@param paths string
+function ao.agree(property, paths) end
+
+---@param name string
+function ao.sometimes(name) end
+
+-- In a node's function
+
+---@param type string of messages, commands or timers; "*" for all that have no other handler
+---@param handler anyorder.Handler
+---@param config? {ready?: anyorder.Handler, optional?: boolean, site?: function} traces point at `site`
+function ao.on(type, handler, config) end
+
+---@param start fun() runs at time 0 and after each crash
+function ao.on_start(start) end
+
+---@param fields table|fun(): table the node's part of the digest
+function ao.fields(fields) end
+
+-- In handlers
+
+---@param to string
+---@param type string
+---@param payload? any it is copied
+function ao.send(to, type, payload) end
+
+---@param name string
+---@param after_us integer
+---@param config? {periodic?: boolean, group?: anyorder.Key, payload?: any}
+---@return integer id
+function ao.timer_set(name, after_us, config) end
+
+---@alias anyorder.TimerFilter {name?: string, group?: anyorder.Key, id?: integer}
+
+---@param filter anyorder.TimerFilter
+---@return integer count
+function ao.timer_cancel(filter) end
+
+---Suspends the running coroutine until ao.wake(key, ...) or the timeout. Each handler is a coroutine.
+---@param key any nil to sleep
+---@param timeout_us? integer
+---@return any ... what ao.wake was given; nothing after a timeout
+function ao.wait(key, timeout_us) end
+
+---@param key any
+---@return boolean was_waiting
+function ao.wake(key, ...) end
+
+---@param key string
+---@param value any nil deletes
+function ao.store_put(key, value) end
+
+function ao.commit() end
+
+---@alias anyorder.TokenVerb fun(kind: string, id: anyorder.Key, details?: {amount?: integer, payee?: anyorder.Key})
+
+---@type anyorder.TokenVerb
+function ao.token_issue(kind, id, details) end
+---@type anyorder.TokenVerb
+function ao.token_apply(kind, id, details) end
+---@type anyorder.TokenVerb
+function ao.token_cancel(kind, id, details) end
+
+---@param name string
+---@return boolean counts
+function ao.effect(name) end
+
+---@param name string
+---@return boolean
+function ao.maybe(name) end
+
+---Also in a workload.
+---@param stream string
+---@param bound integer
+---@return integer number from 0 to bound - 1
+function ao.random(stream, bound) end
+
+---@param stream string
+---@param key anyorder.Key
+function ao.random_open(stream, key) end
+
+---@class anyorder.Rows: {[integer]: table<string, any>}
+---@field tag integer
+---@field changes integer
+---@field error? string
+
+---The reply is a message of the same type, whose payload is an anyorder.Rows.
+---@param database string
+---@param type string
+---@param sql string
+---@param values? any[]
+---@param tag? integer
+function ao.sql_send(database, type, sql, values, tag) end
+
+-- In handlers and checks. `node` is by default the running one.
+
+---@return string?
+function ao.self() end
+
+---@param key string
+---@param node? string
+---@return any
+function ao.store_get(key, node) end
+
+---@param key? string
+---@param node? string
+---@return string?
+function ao.store_next(key, node) end
+
+---@param filter? anyorder.TimerFilter
+---@param node? string
+---@return integer
+function ao.timer_count(filter, node) end
+
+---@param condition any
+---@param property string
+---@param format? string
+function ao.assert(condition, property, format, ...) end
+
+---@param property string
+---@param value integer
+---@param config? {key?: anyorder.Key, falling?: boolean, stored?: boolean}
+function ao.monotone(property, value, config) end
+
+---@param property string
+---@param key anyorder.Key
+---@param value any
+function ao.report(property, key, value) end
+
+---@param sometimes string
+function ao.reached(sometimes) end
+
+---@param outcome string
+function ao.outcome(outcome) end
+
+---@param name string
+---@param value anyorder.Key
+function ao.feature(name, value) end
+
+-- In checks and tests
+
+---@param node string
+---@return table? fields a copy; nil while the node is down
+function ao.state(node) end
+
+---@param database string
+---@param sql string
+---@param values? any[]
+---@return anyorder.Rows
+function ao.sql_read(database, sql, values) end
+
+-- From set-up on
+
+---@param key string
+---@return string?
+function ao.option_text(key) end
+
+---@param key string
+---@return integer
+function ao.option_int(key) end
+
+---@param key string
+---@param choice string
+---@return boolean
+function ao.option_has(key, choice) end
+
+-- Anywhere
+
+---@return integer
+function ao.now() end
+
+---@param count number
+---@return integer
+function ao.ms(count) end
+
+---@param count number
+---@return integer
+function ao.seconds(count) end
+
+---@param format any
+function ao.log(format, ...) end
+
+---Marks a value in a node's fields as shown, but left out of the digest.
+---@param value any
+---@return table?
+function ao.field_varies(value) end
+
+---Marks a table in a node's fields as a set of its values.
+---@param values table
+---@return table
+function ao.field_set(values) end
+
+---Replaces `owner[name]`.
+---@param owner table
+---@param name string
+---@param wrapper fun(original: function, ...): ...
+function ao.wrap(owner, name, wrapper) end
+
+---Has traces and coverage pass over the calling file.
+function ao.library() end
+
+---Stops with exit status 2: the model is wrong, and not the code under test.
+---@param format string
+function ao.mistake(format, ...) end
+
+-- In tests
+
+---@class anyorder.ScriptConfig
+---@field scenario? string
+---@field set? string as "KEY=VALUE;KEY=VALUE"
+---@field workload? integer
+---@field without_commands? boolean
+---@field horizon_us? integer
+
+---The verbs of anyorder/script.h.
+---@class anyorder.Script
+---@field command fun(self, node: string, type: string, arguments?: table)
+---@field inject fun(self, from: string, to: string, type: string, payload?: any)
+---@field call fun(self, node: string, action: function, ...): ... arguments, upvalues and results are copied
+---@field force_random fun(self, node: string, stream: string, value: integer)
+---@field drop fun(self, messages: string, count?: integer)
+---@field lag fun(self, messages: string, by_us: integer)
+---@field duplicate fun(self, messages: string, after_us: integer)
+---@field hold fun(self, messages: string)
+---@field release fun(self, messages: string)
+---@field crash fun(self, node: string)
+---@field restart fun(self, node: string)
+---@field fault fun(self, line: string)
+---@field step fun(self): string?
+---@field run_for fun(self, duration_us: integer)
+---@field run_events fun(self, events: string, count?: integer)
+---@field run_until fun(self, condition: fun(): any)
+---@field run_until_field fun(self, path: string, value: any)
+---@field finish fun(self)
+---@field field fun(self, path: string): string?
+---@field count fun(self, events: string): integer
+---@field snapshot fun(self): integer
+---@field diff fun(self, snapshot: integer, path?: string): string
+---@field expect fun(self, actual: any, expected: any) tables are compared by content
+---@field expect_field fun(self, path: string, expected: any)
+
+---@param config? anyorder.ScriptConfig
+---@return anyorder.Script
+function ao.script_open(config) end
+
+---@param runs integer
+---@param config? anyorder.ScriptConfig
+function ao.expect_no_failure(runs, config) end
+
+return ao
