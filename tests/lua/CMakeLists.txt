@@ -1,0 +1,16 @@
+# The Lua host. What depends on the interpreter is tested under each version of Lua that is installed.
+if(NOT TARGET anyorder-lua)
+    return()
+endif()
+
+foreach(tool anyorder anyorder-other-lua)
+    if(NOT TARGET ${tool} AND NOT tool STREQUAL anyorder)
+        continue()
+    endif()
+    foreach(name endings frozen globals language lcov scripts tab)
+        add_shell_test(lua/${tool}/${name} ${name}.sh ${tool})
+    endforeach()
+endforeach()
+foreach(name guidance layouts mistakes parse_tab planted_bugs repeatable)
+    add_shell_test(lua/${name} ${name}.sh anyorder)
+endforeach()

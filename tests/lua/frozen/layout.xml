@@ -1,0 +1,3 @@
+<Layout>
+  <Label id="Total">0</Label>
+</Layout>
