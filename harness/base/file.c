@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define DRAFT_PREFIX ".draft-"
+
 enum { MAX_FOLDER_DEPTH = 32 };
 
 bool file_read(const char *path, text *content, problem *problem) {
@@ -38,7 +40,7 @@ static bool write_plainly(const char *path, const void *bytes, size_t size, bool
     return written;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, problem *problem) {
+static bool write_whole(const char *path, const void *bytes, size_t size, bool durably, problem *problem) {
     struct stat status;
     /* Renaming would replace a link or a device, such as /dev/stdout. */
     if (!lstat(path, &status) && !S_ISREG(status.st_mode))
@@ -47,13 +49,21 @@ bool file_write(const char *path, const void *bytes, size_t size, problem *probl
     text draft = {0};
     text_add_bytes(&draft, path, (size_t)(file_name(path) - path));
     bool written = !draft.size || folder_make(draft.bytes, problem);
-    text_format(&draft, ".draft-%d", getpid());
-    if (written && (!write_plainly(draft.bytes, bytes, size, true) || rename(draft.bytes, path))) {
+    text_format(&draft, DRAFT_PREFIX "%d", getpid());
+    if (written && (!write_plainly(draft.bytes, bytes, size, durably) || rename(draft.bytes, path))) {
         written = problem_set(problem, "cannot write %s: %s", path, strerror(errno));
         unlink(draft.bytes);
     }
     text_free(&draft);
     return written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, problem *problem) {
+    return write_whole(path, bytes, size, true, problem);
+}
+
+bool file_write_hastily(const char *path, const void *bytes, size_t size, problem *problem) {
+    return write_whole(path, bytes, size, false, problem);
 }
 
 bool file_exists(const char *path) {
@@ -89,6 +99,20 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void folder_remove(const char *path) {
     nftw(path, remove_entry, MAX_FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS);
+}
+
+void folder_remove_leftovers(const char *path, const char *prefix) {
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        text inner = {0};
+        text_format(&inner, "%s/%s", path, entry->d_name);
+        if (string_starts(entry->d_name, DRAFT_PREFIX) || (prefix && string_starts(entry->d_name, prefix)))
+            folder_remove(inner.bytes);
+        else if (prefix && entry->d_name[0] != '.')
+            folder_remove_leftovers(inner.bytes, NULL);
+        text_free(&inner);
+    }
+    if (folder) closedir(folder);
 }
 
 static int is_shown(const struct dirent *entry) {

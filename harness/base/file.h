@@ -15,12 +15,17 @@ typedef struct paths {
 bool file_read(const char *path, text *content, problem *problem);
 /* Makes the folders above it, too. */
 bool file_write(const char *path, const void *bytes, size_t size, problem *problem);
+/* The same, but a power cut may lose it. */
+bool file_write_hastily(const char *path, const void *bytes, size_t size, problem *problem);
 bool file_exists(const char *path);
 const char *file_name(const char *path);
 
 bool folder_exists(const char *path);
 bool folder_make(const char *path, problem *problem);
 void folder_remove(const char *path);
+/* Removes the drafts that a killed writer left in it or one level below, and whatever starts with `prefix`.
+ */
+void folder_remove_leftovers(const char *path, const char *prefix);
 /* Adds the files at any depth whose names end in `suffix`, sorted, leaving out hidden ones. */
 bool folder_list(const char *path, const char *suffix, paths *found, problem *problem);
 void paths_add(paths *paths, const char *path);

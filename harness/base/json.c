@@ -1,7 +1,7 @@
 /* Jansson, for strings that may not be UTF-8 and output that goes to a text. */
 #include "base/json.h"
 
-#include "base/memory.h"
+#include "base/file.h"
 
 json_t *json_text(const char *string) {
     if (!string) return json_null();
@@ -21,4 +21,28 @@ static int add_piece(const char *bytes, size_t size, void *text) {
 
 void text_add_json(text *text, const json_t *value, size_t flags) {
     if (json_dump_callback(value, add_piece, text, flags | JSON_ENCODE_ANY)) fatal("out of memory");
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    const char *value = json_string_value(json_object_get(object, key));
+    return value ? value : "";
+}
+
+json_t *json_file_read(const char *path, problem *problem) {
+    text content = {0};
+    json_error_t error;
+    const char *start = file_read(path, &content, problem) ? lines_start(&content, path, problem) : NULL;
+    json_t *value = start ? json_loads(start, 0, &error) : NULL;
+    if (start && !value) problem_write(problem, "%s:%d: %s", path, error.line, error.text);
+    text_free(&content);
+    return value;
+}
+
+bool json_file_write(const char *path, const json_t *value, problem *problem) {
+    text content = {0};
+    text_add_json(&content, value, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    text_add(&content, "\n");
+    bool written = file_write(path, content.bytes, content.size, problem);
+    text_free(&content);
+    return written;
 }

@@ -10,4 +10,19 @@
 json_t *json_text(const char *string);
 void text_add_json(text *text, const json_t *value, size_t flags);
 
+/* An object's member, or 0, false or "" if it has none of that type. */
+static inline int64_t json_int_at(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+static inline bool json_true_at(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
+const char *json_text_at(const json_t *object, const char *key) __attribute__((returns_nonnull));
+
+/* NULL comes with a problem. */
+json_t *json_file_read(const char *path, problem *problem);
+bool json_file_write(const char *path, const json_t *value, problem *problem);
+
 #endif

@@ -1,135 +1,130 @@
-/* Watches the engines of a search, and deals with what they report. */
-#include "campaign/campaign.h"
-
+/* Keeps the engines of a search going, and their folder of inputs small. */
 #include "base/clock.h"
-#include "campaign/findings.h"
+#include "campaign/campaign_file.h"
+#include "campaign/inputs.h"
+#include "campaign/watch.h"
 #include "schedule/order.h"
-#include "search/fuzzer.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { POLL_US = 2000, START_SECONDS = 60 };
+/* An epoch ends with the inputs pruned and every engine started afresh from them, which bounds disk and
+ * memory, and is when AFL++ learns what the others found. Each is twice as long as the last, up to the
+ * longest. */
+enum { FIRST_EPOCH_SECONDS = 60, LONGEST_EPOCH_SECONDS = 600, LONGEST_SAVE_SECONDS = 30 };
 
-typedef struct campaign {
-    const campaign_config *config;
-    summary *summary;
-    problem *problem;
-    VECTOR(job) jobs;
-    text folder; /* of the engines' inputs */
-    double start;
-    bool is_over, is_broken;
-} campaign;
-
-static void gather(campaign *campaign) {
+void campaign_gather(campaign *campaign) {
     summary *summary = campaign->summary;
-    summary->progress = (progress){0};
+    const struct summary *before = campaign->before;
+    summary->progress = before->progress;
     summary->tally.count = 0;
+    tally_add(&summary->tally, &before->tally);
     FOR_EACH(job, campaign->jobs) {
-        progress_add(&summary->progress, &job->station->progress);
-        tally_add(&summary->tally, &job->station->tally);
-        if (job->station->progress.cut_off)
+        const station *station = job->station;
+        progress_add(&summary->progress, &station->progress);
+        tally_add(&summary->tally, &station->tally);
+        summary_note_features(summary, station->features);
+        if (station->progress.cut_off)
             snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%.500s",
-                     job->station->cut_off_message);
+                     station->cut_off_message);
     }
-    if (!campaign->is_over) summary->seconds = clock_seconds() - campaign->start;
+    summary->failures = ledger_open_count(campaign->config->ledger);
+    if (!campaign->is_over) summary->seconds = before->seconds + clock_seconds() - campaign->start;
 }
 
-static void end(campaign *campaign) {
-    gather(campaign);
-    campaign->is_over = true;
+static void require(campaign *campaign, bool succeeded) {
+    campaign->is_broken |= !succeeded;
+    if (!succeeded) campaign_end(campaign);
+}
+
+static void share_inputs(campaign *campaign) {
+    FOR_EACH(job, campaign->jobs) {
+        text queue = {0};
+        job_print_own_inputs(&queue, job, campaign->scratch.bytes);
+        if (queue.size && campaign->config->keeps_going && !campaign->is_broken)
+            campaign->is_broken =
+                !inputs_copy(campaign->inputs.bytes, queue.bytes, &job->shared_inputs, campaign->problem);
+        text_free(&queue);
+    }
+}
+
+static void stop_jobs(campaign *campaign) {
     FOR_EACH(job, campaign->jobs) job->station->stop = true;
     FOR_EACH(job, campaign->jobs) job_stop(job);
-    gather(campaign);
+    share_inputs(campaign);
 }
 
-static void give_up(campaign *campaign) {
-    campaign->is_broken = true;
-    end(campaign);
+void campaign_end(campaign *campaign) {
+    if (campaign->is_over) return;
+    campaign_gather(campaign);
+    campaign->is_over = true;
+    stop_jobs(campaign);
+    campaign_gather(campaign);
 }
 
-/* What failed among earlier runs and passes alone depends on something that outlives a run. */
-static void blame_leftover_state(finding *finding, const suspect *suspect) {
-    text message = {0};
-    text_add(&message,
-             "this schedule passes in a fresh process, but in the search, after other runs, it gave:\n  ");
-    if (suspect->verdict.status == VERDICT_FAIL) print_headline(&message, &suspect->verdict);
-    text_format(&message, "%s%s\n", suspect->verdict.status == VERDICT_FAIL ? ": " : "",
-                suspect->verdict.status == VERDICT_PASS ? "the death of the process"
-                                                        : suspect->verdict.message);
-    text_add(&message, "Look for a global that is kept from run to run, a leak, the real clock, or memory "
-                       "that was never set.");
-    verdict_set_failure(&finding->result.verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0},
-                        message.bytes);
-    text_free(&message);
+static void start_job(campaign *campaign, job *job) {
+    if (!campaign->is_over)
+        require(campaign, job_start(job, campaign->program, campaign->inputs.bytes, campaign->scratch.bytes,
+                                    campaign->problem));
 }
 
-static void report_mistake(campaign *campaign, finding *finding, const suspect *suspect) {
-    problem ignored;
-    verdict_to_problem(&finding->result.verdict, campaign->problem);
-    if (finding->result.schedule.faults.count &&
-        finding_save(finding, campaign->config->program, campaign->config->out, suspect->bytes, suspect->size,
-                     &ignored))
-        problem_write(campaign->problem, "%s\nIt took faults to get there: %s", campaign->problem->text,
-                      finding->replay.bytes);
-    give_up(campaign);
+/* An input that fails is followed up and then removed, as one that kills an engine would do so at each of its
+ * starts. */
+static void go_through_inputs(campaign *campaign) {
+    survey survey = {0};
+    require(campaign, survey_read(&survey, campaign->inputs.bytes, campaign->problem) &&
+                          survey_run(&survey, campaign->program, campaign->config->base, campaign->problem));
+    if (!campaign->is_over) inputs_remove_unneeded(&survey);
+    FOR_EACH(input, survey.inputs) {
+        if (input->status != VERDICT_FAIL || campaign->is_over || interrupted) continue;
+        suspect suspect = {.size = input->bytes.size};
+        memcpy(suspect.bytes, text_string(&input->bytes), suspect.size);
+        json_t *entry = suspects_confirm(campaign, &suspect, false, true);
+        if (entry) entry_count(entry, 1);
+        if (!campaign->is_broken) unlink(input->path);
+    }
+    survey_free(&survey);
 }
 
-static void report_failure(campaign *campaign, finding *finding, const suspect *suspect) {
-    const campaign_config *config = campaign->config;
-    end(campaign);
-    finding->found_after = config->jobs > 1 ? campaign->summary->progress.runs : suspect->run;
-    campaign->summary->failures++;
-    bool saved =
-        finding_save(finding, config->program, config->out, suspect->bytes, suspect->size, campaign->problem);
-    if (saved) config->listener.shrinking(config->listener.user, finding);
-    saved = saved && finding_shrink(finding, config->program, campaign->problem);
-    config->listener.found(config->listener.user, finding);
-    campaign->is_broken |= !saved;
-}
-
-/* Returns whether the search is over. */
-static bool confirm(campaign *campaign, const job *job, const suspect *suspect, bool only_slow) {
-    const campaign_config *config = campaign->config;
-    finding finding = {0};
-    request request = {.kind = REQUEST_RUN_BYTES,
-                       .bytes = suspect->bytes,
-                       .size = MIN(suspect->size, sizeof suspect->bytes)};
-    gather(campaign);
-    finding_examine(&finding, config->program, config->base, request, job->engine == ENGINE_RANDOM);
-    verdict_status status = finding.result.verdict.status;
-    if (status < VERDICT_FAIL && !only_slow) blame_leftover_state(&finding, suspect);
-    if (status == VERDICT_ERROR)
-        report_mistake(campaign, &finding, suspect);
-    else if (finding.result.verdict.status == VERDICT_FAIL)
-        report_failure(campaign, &finding, suspect);
-    finding_free(&finding);
-    return campaign->is_over;
+static void begin_epoch(campaign *campaign) {
+    stop_jobs(campaign);
+    go_through_inputs(campaign);
+    FOR_EACH(job, campaign->jobs) {
+        if (job->station->running) station_post_silence(job->station);
+        job->unexplained_deaths = 0;
+        start_job(campaign, job);
+    }
 }
 
 static void report_dead_engine(campaign *campaign, job *job) {
-    job_stop(job);
     const char *words =
         *job->station->fatal_message ? job->station->fatal_message : text_string(&job->child.tail);
     size_t size = strlen(words);
     problem_write(campaign->problem, "the engine %s stopped by itself:\n%s", engine_names[job->engine],
                   words + size - MIN(size, 1500));
-    give_up(campaign);
+    require(campaign, false);
 }
 
-static void restart(campaign *campaign, job *job) {
-    if (!job_start(job, campaign->config->program, campaign->folder.bytes, campaign->problem))
-        give_up(campaign);
-}
-
-/* A run that outlasts the patience may be a hang, or only long. */
-static void deal_with_silence(campaign *campaign, job *job) {
-    suspect suspect = job->station->current;
+/* An engine that ends before its first run would do so again, unless something else killed it. */
+static void replace(campaign *campaign, job *job, bool has_ended) {
+    station *station = job->station;
     job_stop(job);
-    if (confirm(campaign, job, &suspect, true)) return;
-    job->patience_seconds *= 2;
-    restart(campaign, job);
+    int signal_number = has_ended && WIFSIGNALED(job->child.status) ? WTERMSIG(job->child.status) : 0;
+    bool was_killed = signal_number == SIGKILL || signal_number == SIGTERM;
+    bool has_worked = station->progress.runs > job->first_run && station->keeps_going;
+    if (*station->fatal_message || (!station->running && !has_worked && !was_killed)) {
+        report_dead_engine(campaign, job);
+        return;
+    }
+    campaign->summary->replaced += station->keeps_going || was_killed;
+    station->current.was_killed = station->running && (was_killed || job->engine == ENGINE_AFL);
+    if (station->running && has_ended) station_post(station, 0);
+    if (station->running) station_post_silence(station);
+    while (!station->keeps_going && !campaign->is_over && suspects_take_one(campaign, false)) continue;
+    start_job(campaign, job);
 }
 
 static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
@@ -138,54 +133,46 @@ static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
     bool has_ended = child_has_ended(&job->child);
     job->silent_seconds = station->progress.runs == job->last_run ? job->silent_seconds + elapsed_seconds : 0;
     job->last_run = station->progress.runs;
-    if (station->taken != station->posted) {
-        suspect suspect = station->mailbox[station->taken % MAILBOX_SIZE];
-        station->taken++;
-        confirm(campaign, job, &suspect, false);
-    } else if (station->done) {
-        return;
-    } else if (has_ended && station->running && !*station->fatal_message) {
-        confirm(campaign, job, &station->current, false);
-    } else if (has_ended || (!station->running && job->silent_seconds > START_SECONDS)) {
-        report_dead_engine(campaign, job);
-    } else if (station->running && job->silent_seconds > job->patience_seconds) {
-        deal_with_silence(campaign, job);
-    }
+    if (!station->done &&
+        (has_ended || job->silent_seconds > (station->running ? job->patience_seconds : START_SECONDS)))
+        replace(campaign, job, has_ended);
 }
 
 static bool has_work_left(const campaign *campaign) {
+    double seconds = campaign->config->seconds;
+    if (interrupted || (seconds && clock_seconds() - campaign->start >= seconds)) return false;
     FOR_EACH(job, campaign->jobs)
-        if (!job->station->done || job->station->taken != job->station->posted) return true;
+        if (!job->station->done) return true;
     return false;
-}
-
-static bool is_out_of_time(const campaign *campaign) {
-    return interrupted ||
-           (campaign->config->seconds && clock_seconds() - campaign->start >= campaign->config->seconds);
 }
 
 /* The budget may end just as an engine reports, dies, or sits in a run that never returns. */
 static void take_last_reports(campaign *campaign) {
+    const campaign_config *config = campaign->config;
     campaign->summary->was_interrupted = interrupted;
-    end(campaign);
-    FOR_EACH(job, campaign->jobs) {
-        station *station = job->station;
-        if (campaign->summary->failures || campaign->is_broken) return;
-        if (station->taken != station->posted)
-            confirm(campaign, job, &station->mailbox[station->taken++ % MAILBOX_SIZE], false);
-        else if (station->running)
-            confirm(campaign, job, &station->current, true);
-    }
+    campaign_end(campaign);
+    FOR_EACH(job, campaign->jobs)
+        if (job->station->running) station_post_silence(job->station);
+    while (!campaign->is_broken && json_array_size(config->ledger->findings) < MAX_FINDINGS &&
+           (config->keeps_going || ledger_open_count(config->ledger) == campaign->open_before) &&
+           suspects_take_one(campaign, true))
+        continue;
+}
+
+static void save(campaign *campaign) {
+    const campaign_config *config = campaign->config;
+    suspects_count(campaign);
+    campaign_gather(campaign);
+    if (!config->file || campaign->is_broken) return;
+    require(campaign, campaign_file_save(config->file, config->ledger, campaign->summary, campaign->problem));
 }
 
 static void supervise(campaign *campaign) {
-    const campaign_listener *listener = &campaign->config->listener;
-    for (double then = clock_seconds(), told = then; !campaign->is_over;) {
-        if (is_out_of_time(campaign) || !has_work_left(campaign)) {
-            take_last_reports(campaign);
-            return;
-        }
-        usleep(POLL_US);
+    const campaign_config *config = campaign->config;
+    double then = clock_seconds(), told = then, saved = then, epoch = then,
+           epoch_seconds = FIRST_EPOCH_SECONDS;
+    while (!campaign->is_over && !campaign->is_broken && has_work_left(campaign)) {
+        if (!suspects_take_one(campaign, false)) usleep(POLL_US);
         double now = clock_seconds();
         /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
         for (size_t at = 0; at < campaign->jobs.count && !campaign->is_over; at++)
@@ -193,24 +180,42 @@ static void supervise(campaign *campaign) {
         then = now;
         if (campaign->is_over || now - told < 0.1) continue;
         told = now;
-        gather(campaign);
-        listener->progress(listener->user, campaign->summary);
+        campaign_gather(campaign);
+        config->listener.progress(config->listener.triage.user, campaign->summary);
+        if (now - saved > MIN(0.5 + (now - campaign->start) / 10, LONGEST_SAVE_SECONDS)) {
+            saved = now;
+            share_inputs(campaign);
+            save(campaign);
+        }
+        if (!config->keeps_going || now - epoch < epoch_seconds) continue;
+        begin_epoch(campaign);
+        epoch = now;
+        epoch_seconds = MIN(2 * epoch_seconds, LONGEST_EPOCH_SECONDS);
     }
+    take_last_reports(campaign);
+    save(campaign);
 }
 
 static void add_jobs(campaign *campaign) {
     const campaign_config *config = campaign->config;
     text base = {0};
     order_print(&base, config->base);
+    engine_kind engine = ENGINE_KINDS - 1;
     for (unsigned number = 0; number < config->jobs; number++) {
-        job job = {.engine = config->engine,
+        do engine = (engine + 1) % ENGINE_KINDS;
+        while (!(config->engines >> engine & 1));
+        job job = {.engine = engine,
                    .number = number,
                    .page = page_create(station_size(&base)),
-                   .patience_seconds = config->program->timeout_seconds};
+                   .patience_seconds = campaign->program->timeout_seconds};
         job.station = job.page.bytes;
         station_fill(job.station, &base);
-        job.station->seed = hash_pair(config->seed, number);
+        /* Shards, and searches that go on from earlier ones, must not repeat each other's runs. */
+        uint64_t offset =
+            campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
+        job.station->seed = hash_pair(config->seed, number) + hash_mix(offset);
         job.station->strategy = config->strategy;
+        job.station->keeps_going = config->keeps_going || json_array_size(config->ledger->pins);
         if (config->runs) job.station->max_runs = (config->runs + number) / config->jobs;
         vector_push(campaign->jobs, job);
     }
@@ -218,26 +223,38 @@ static void add_jobs(campaign *campaign) {
 }
 
 bool campaign_run(const campaign_config *config, summary *summary, problem *problem) {
-    campaign campaign = {.config = config, .summary = summary, .problem = problem};
-    summary->model = config->program->model;
-    summary->engine = engine_names[config->engine];
-    summary->seed = config->seed;
-    summary->all_scenarios = !config->base->context.scenario && !config->base->context.own_commands;
-    text_format(&campaign.folder, "%s/.search-%d", config->out, getpid());
+    const ledger *ledger = config->ledger;
+    campaign campaign = {.config = config,
+                         .program = ledger->program,
+                         .summary = summary,
+                         .problem = problem,
+                         .before = memcpy(memory_zeroed(sizeof *summary), summary, sizeof *summary),
+                         .open_before = ledger_open_count(ledger),
+                         .start = clock_seconds()};
+    text_format(&campaign.scratch, "%s%s/" SCRATCH_PREFIX "%d", *ledger->out == '-' ? "./" : "", ledger->out,
+                getpid());
+    text_format(&campaign.inputs, "%s%s/" INPUTS_FOLDER, config->file && *ledger->out == '-' ? "./" : "",
+                config->file ? ledger->out : campaign.scratch.bytes);
     /* An unusable folder is better heard of now than after a finding. */
-    bool had_folder = folder_exists(config->out), ready = folder_make(campaign.folder.bytes, problem);
-    if (ready) add_jobs(&campaign);
-    campaign.start = clock_seconds();
-    for (size_t at = 0; at < campaign.jobs.count && !campaign.is_over; at++)
-        restart(&campaign, &campaign.jobs.items[at]);
-    if (ready) supervise(&campaign);
+    bool had_folder = folder_exists(ledger->out);
+    require(&campaign, folder_make(campaign.scratch.bytes, problem) &&
+                           folder_make(campaign.inputs.bytes, problem) &&
+                           (!config->corpus ||
+                            inputs_copy(campaign.inputs.bytes, config->corpus, &(size_t){0}, problem)));
+    if (!campaign.is_over) {
+        add_jobs(&campaign);
+        begin_epoch(&campaign);
+        supervise(&campaign);
+    }
     FOR_EACH(job, campaign.jobs) {
         child_free(&job->child);
         page_free(&job->page);
     }
-    folder_remove(campaign.folder.bytes);
-    if (!had_folder) rmdir(config->out);
+    folder_remove(campaign.scratch.bytes);
+    if (!had_folder) rmdir(ledger->out);
     vector_free(campaign.jobs);
-    text_free(&campaign.folder);
-    return ready && !campaign.is_broken;
+    text_free(&campaign.scratch);
+    text_free(&campaign.inputs);
+    free(campaign.before);
+    return !campaign.is_broken;
 }

@@ -4,29 +4,30 @@
 #define CAMPAIGN_CAMPAIGN_H
 
 #include "campaign/engine.h"
-#include "report/finding.h"
+#include "campaign/triage.h"
 #include "report/summary.h"
 
 typedef struct campaign_listener {
+    triage_listener triage;
     void (*progress)(void *user, const summary *summary); /* many times a second */
-    void (*shrinking)(void *user, const finding *finding);
-    void (*found)(void *user, const finding *finding);
-    void *user;
 } campaign_listener;
 
 typedef struct campaign_config {
-    const program *program;
+    ledger *ledger;
     const schedule *base;
-    const char *out;
-    engine_kind engine;
+    const char *corpus;               /* a folder of inputs to start from, or NULL */
+    const struct campaign_file *file; /* of a campaign that lasts, or NULL */
+    unsigned engines;                 /* a bit for each kind; the jobs take them in turn */
     strategy strategy;
     unsigned jobs;
+    bool keeps_going;    /* past new findings; it always goes past pinned ones */
     uint64_t seed, runs; /* 0 runs for no limit */
     double seconds;      /* 0 for no limit */
     campaign_listener listener;
 } campaign_config;
 
-/* Fills a zeroed summary. False if the model has a mistake or an engine cannot run. */
+/* Adds to the summary and the ledger. False if the model has a mistake, an engine cannot run or a file cannot
+ * be written. */
 bool campaign_run(const campaign_config *config, summary *summary, problem *problem);
 
 #endif

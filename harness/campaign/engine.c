@@ -1,7 +1,7 @@
 /* The command lines and environments of libFuzzer, AFL++ and the random engine. */
 #include "campaign/engine.h"
 
-#include "base/file.h"
+#include "campaign/inputs.h"
 #include "search/fuzzer.h"
 
 #include <string.h>
@@ -65,8 +65,7 @@ static unsigned engine_seed(const job *job) {
 }
 
 /* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. */
-static bool plan_libfuzzer(launch *launch, const job *job, const program *program, const char *folder,
-                           problem *problem) {
+static void plan_libfuzzer(launch *launch, const job *job, const program *program, const char *inputs) {
     add_each(&launch->arguments,
              (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-mutate_depth=2",
                               "-timeout=0", "-verbosity=0", "-detect_leaks=0", "-rss_limit_mb=4096",
@@ -74,21 +73,23 @@ static bool plan_libfuzzer(launch *launch, const job *job, const program *progra
                               "-report_slow_units=1000000", NULL});
     add(&launch->arguments, "-max_len=%d", MAX_INPUT_SIZE);
     add(&launch->arguments, "-seed=%u", engine_seed(job));
-    add(&launch->arguments, "%s%s/inputs", *folder == '-' ? "./" : "", folder);
+    add(&launch->arguments, "%s", inputs);
     add(&launch->environment, "ASAN_OPTIONS=detect_leaks=0:symbolize=0");
     add(&launch->environment, "UBSAN_OPTIONS=symbolize=0");
-    return folder_make(launch->arguments.list.items[launch->arguments.list.count - 1], problem);
 }
 
-/* AFL++ needs one input to start from; this one is the reference run. Trimming would only cut records apart.
+/* AFL++ gets a copy of the inputs, and one more in case there are none: the reference run. Trimming would
+ * only cut records apart.
  */
-static bool plan_afl(launch *launch, const job *job, const program *program, const char *folder,
-                     problem *problem) {
+static bool plan_afl(launch *launch, const job *job, const program *program, const char *inputs,
+                     const char *scratch, problem *problem) {
     paths *arguments = &launch->arguments;
     add_each(arguments, (const char *[]){"afl-fuzz", "-m", "none", "-t", "86400000", "-i", NULL});
-    add(arguments, "%s/inputs", folder);
+    add(arguments, "%s/start-%u", scratch, job->number);
+    const char *start = arguments->list.items[arguments->list.count - 1];
+    folder_remove(start);
     add(arguments, "-o");
-    add(arguments, "%s/afl-%u", folder, job->number);
+    add(arguments, "%s/afl-%u", scratch, job->number);
     folder_remove(arguments->list.items[arguments->list.count - 1]);
     add(arguments, "-s");
     add(arguments, "%u", engine_seed(job));
@@ -101,23 +102,23 @@ static bool plan_afl(launch *launch, const job *job, const program *program, con
                               "AFL_IGNORE_UNKNOWN_ENVS=1",
                               "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0",
                               "UBSAN_OPTIONS=abort_on_error=1:symbolize=0", NULL});
-    text start = {0};
-    text_format(&start, "%s/inputs/reference", folder);
-    bool written =
-        file_exists(start.bytes) || file_write(start.bytes, (uint8_t[GENE_SIZE]){0}, GENE_SIZE, problem);
-    text_free(&start);
-    return written;
+    return inputs_add(start, (uint8_t[GENE_SIZE]){0}, GENE_SIZE, problem) &&
+           inputs_copy(start, inputs, &(size_t){0}, problem);
+}
+
+void job_print_own_inputs(text *out, const job *job, const char *scratch) {
+    if (job->engine == ENGINE_AFL) text_format(out, "%s/afl-%u/default/queue", scratch, job->number);
 }
 
 static void run_in_fork(void *model) {
     random_engine_main(model);
 }
 
-bool job_start(job *job, const program *program, const char *folder, problem *problem) {
+bool job_start(job *job, const program *program, const char *inputs, const char *scratch, problem *problem) {
     launch launch = {0};
     bool started = true;
-    if (job->engine == ENGINE_LIBFUZZER) started = plan_libfuzzer(&launch, job, program, folder, problem);
-    if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, folder, problem);
+    if (job->engine == ENGINE_LIBFUZZER) plan_libfuzzer(&launch, job, program, inputs);
+    if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, inputs, scratch, problem);
     if (job->engine == ENGINE_RANDOM && program->optimized)
         add_each(&launch.arguments, (const char *[]){program->optimized, RANDOM_ENGINE_ARGUMENT, NULL});
     add(&launch.environment, STATION_VARIABLE "=%d", job->page.descriptor);
@@ -125,6 +126,8 @@ bool job_start(job *job, const program *program, const char *folder, problem *pr
     vector_push(launch.environment.list, NULL);
     job->station->done = job->station->stop = job->station->running = false;
     job->silent_seconds = 0;
+    job->shared_inputs = 0;
+    job->first_run = job->station->progress.runs;
     job->starts++;
     /* afl-fuzz has children and shared memory of its own to clear away. */
     child_config config = {.argv = program->optimized ? launch.arguments.list.items : NULL,

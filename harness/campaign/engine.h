@@ -15,14 +15,20 @@ typedef struct job {
     page page;
     station *station;
     child child;
+    uint64_t counted[MAX_SIGHTINGS]; /* of each sighting, so far */
+    size_t shared_inputs;
+    unsigned unexplained_deaths;
+    uint64_t first_run;    /* of its present process */
     uint64_t last_run;     /* that it was seen in */
     double silent_seconds; /* since then */
     double patience_seconds;
 } job;
 
 bool engine_is_available(const program *program, engine_kind engine, problem *problem);
-/* `folder` is where engines keep their inputs. */
-bool job_start(job *job, const program *program, const char *folder, problem *problem);
+/* `inputs` is the folder that engines share, and `scratch` one for what else they write. */
+bool job_start(job *job, const program *program, const char *inputs, const char *scratch, problem *problem);
+/* Names the folder where the engine keeps new inputs, unless that is the shared one. */
+void job_print_own_inputs(text *out, const job *job, const char *scratch);
 void job_stop(job *job);
 
 #endif

@@ -7,6 +7,7 @@
 #include "schedule/order.h"
 #include "search/examine.h"
 #include "search/shrink.h"
+#include "worker/child.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,6 +45,13 @@ bool schedule_save(const schedule *schedule, const char *path, problem *problem)
     return saved;
 }
 
+bool schedule_load(schedule *schedule, const char *path, problem *problem) {
+    text content = {0};
+    bool loaded = file_read(path, &content, problem) && order_parse(schedule, &content, path, problem);
+    text_free(&content);
+    return loaded;
+}
+
 void finding_examine(finding *finding, const program *program, const schedule *schedule, request request,
                      bool also_optimized) {
     finding->sanitized = true;
@@ -69,14 +77,29 @@ void finding_name_file(finding *finding, const program *program, const char *pat
 }
 
 /* The nth folder for failures of this kind and property, counted from 1. */
-static void print_folder(text *path, const char *out, size_t out_size, const verdict *verdict,
+static void print_folder(text *path, const char *out, size_t out_size, const char *kind, const char *property,
                          unsigned number) {
     text_cut(path, 0);
     while (out_size > 1 && out[out_size - 1] == '/') out_size--;
     text_format(path, "%.*s/", (int)out_size, out);
-    if (verdict->status == VERDICT_FAIL) text_format(path, "%s-", failure_kind_names[verdict->kind]);
-    print_slug(path, verdict->status == VERDICT_FAIL ? verdict->property : "mistake");
+    text name = {0};
+    text_format(&name, "%s-%s", kind, property);
+    print_slug(path, name.bytes);
+    text_free(&name);
     if (number > 1) text_format(path, "-%u", number);
+}
+
+bool finding_make_folder(text *path, const char *out, const char *kind, const char *property,
+                         problem *problem) {
+    bool made = folder_make(out, problem);
+    for (unsigned number = 1; made; number++) {
+        print_folder(path, out, strlen(out), kind, property, number);
+        if (!mkdir(path->bytes, 0777)) break;
+        made = errno == EEXIST ||
+               problem_set(problem, "cannot make the folder %s: %s", path->bytes, strerror(errno));
+    }
+    text_add(path, "/");
+    return made;
 }
 
 static bool save_beside(const finding *finding, const char *name, const void *bytes, size_t size, text *path,
@@ -90,14 +113,11 @@ static bool save_beside(const finding *finding, const char *name, const void *by
 bool finding_save(finding *finding, const program *program, const char *out, const void *input, size_t size,
                   problem *problem) {
     text path = {0};
-    bool saved = folder_make(out, problem);
-    for (unsigned number = 1; saved; number++) {
-        print_folder(&path, out, strlen(out), &finding->result.verdict, number);
-        if (!mkdir(path.bytes, 0777)) break;
-        saved = errno == EEXIST ||
-                problem_set(problem, "cannot make the folder %s: %s", path.bytes, strerror(errno));
-    }
-    text_add(&path, "/found.order");
+    const verdict *verdict = &finding->result.verdict;
+    bool failed = verdict->status == VERDICT_FAIL;
+    bool saved = finding_make_folder(&path, out, failed ? failure_kind_names[verdict->kind] : "mistake",
+                                     failed ? verdict->property : "", problem);
+    text_add(&path, "found.order");
     finding->result.schedule.expect = (expectation){0};
     saved = saved && schedule_save(&finding->result.schedule, path.bytes, problem);
     if (saved) finding_name_file(finding, program, path.bytes);
@@ -112,13 +132,15 @@ void finding_explain(finding *finding, const program *program) {
 }
 
 /* Fuzzing again finds the same bug again, and should not fill the disk with copies. */
-static void join_earlier_folder(finding *finding, const text *shrunk) {
+static bool join_earlier_folder(finding *finding, const text *shrunk) {
+    bool joined = false;
     text own = {0}, other = {0}, content = {0};
     text_add_bytes(&own, finding->file.bytes,
                    (size_t)(file_name(finding->file.bytes) - finding->file.bytes - 1));
     problem ignored;
-    for (unsigned number = 1;; number++) {
-        print_folder(&other, own.bytes, (size_t)(file_name(own.bytes) - own.bytes), &finding->result.verdict,
+    for (unsigned number = 1; !joined; number++) {
+        print_folder(&other, own.bytes, (size_t)(file_name(own.bytes) - own.bytes),
+                     failure_kind_names[finding->result.verdict.kind], finding->result.verdict.property,
                      number);
         if (!strcmp(other.bytes, own.bytes) || !folder_exists(other.bytes)) break;
         text_add(&other, "/shrunk.order");
@@ -127,11 +149,12 @@ static void join_earlier_folder(finding *finding, const text *shrunk) {
         folder_remove(own.bytes);
         text_cut(&finding->file, 0);
         text_add(&finding->file, other.bytes);
-        break;
+        joined = true;
     }
     text_free(&own);
     text_free(&other);
     text_free(&content);
+    return joined;
 }
 
 static bool save_reports(finding *finding, problem *problem) {
@@ -147,18 +170,20 @@ static bool save_reports(finding *finding, problem *problem) {
     return saved;
 }
 
-bool finding_shrink(finding *finding, const program *program, problem *problem) {
+void finding_shrink(finding *finding, const program *program, bool keeps_line) {
     double start = clock_seconds();
     finding->found_faults = finding->result.schedule.faults.count;
     finding->found_commands = finding->result.schedule.context.commands.count;
-    finding->shrink_runs = shrink(program, finding->sanitized, &finding->result);
+    finding->shrink_runs = shrink(program, finding->sanitized, keeps_line, &finding->result);
     finding->shrink_seconds = clock_seconds() - start;
-    finding->was_shrunk = true;
+    finding->was_shrunk = !interrupted;
+}
+
+bool finding_file(finding *finding, const program *program, bool may_join, problem *problem) {
     text shrunk = {0}, path = {0};
     order_print(&shrunk, &finding->result.schedule);
-    join_earlier_folder(finding, &shrunk);
+    bool joined = may_join && join_earlier_folder(finding, &shrunk);
     /* A folder that was joined has this very text already, and may hold the file that is being shrunk. */
-    bool joined = !strcmp(file_name(finding->file.bytes), "shrunk.order");
     bool saved = joined || save_beside(finding, "shrunk.order", shrunk.bytes, shrunk.size, &path, problem);
     if (saved) finding_name_file(finding, program, joined ? finding->file.bytes : path.bytes);
     text_free(&shrunk);

@@ -11,9 +11,13 @@ void finding_examine(finding *finding, const program *program, const schedule *s
 /* Writes `found.order` into a new folder under `out`, with the input that led to it if there is one. */
 bool finding_save(finding *finding, const program *program, const char *out, const void *input, size_t size,
                   problem *problem);
-/* Shrinks a saved finding, and adds `shrunk.order`, the report and the page to its folder. If an earlier
- * folder has the same shrunk schedule, that one stays in its place. */
-bool finding_shrink(finding *finding, const program *program, problem *problem);
+/* Makes a new folder under `out`, and gives its path with a slash at the end. */
+bool finding_make_folder(text *path, const char *out, const char *kind, const char *property,
+                         problem *problem);
+void finding_shrink(finding *finding, const program *program, bool keeps_line);
+/* Adds `shrunk.order`, the report and the page to a saved finding's folder. With `may_join`, an earlier
+ * folder that has the same shrunk schedule stays in its place. */
+bool finding_file(finding *finding, const program *program, bool may_join, problem *problem);
 /* Looks for the nearest schedule that passes. */
 void finding_explain(finding *finding, const program *program);
 /* Sets its file, and the command that replays that. */
@@ -23,6 +27,7 @@ void finding_name_file(finding *finding, const program *program, const char *pat
 void print_invocation(text *out, const program *program, const char *subcommand);
 /* The name as part of a file name: letters and digits of any script, with dashes between. */
 void print_slug(text *out, const char *name);
+bool schedule_load(schedule *schedule, const char *path, problem *problem);
 bool schedule_save(const schedule *schedule, const char *path, problem *problem);
 
 #endif

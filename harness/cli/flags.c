@@ -2,8 +2,10 @@
 #include "cli/flags.h"
 
 #include "base/nearest.h"
+#include "campaign/campaign_file.h"
 #include "schedule/scanner.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <string.h>
 
@@ -17,12 +19,15 @@ static const struct {
     [FLAG_WORKLOAD] = {"workload", "N", "the workload seed, which fixes the model's random streams"},
     [FLAG_COMMANDS] = {"commands", "LOG",
                        "take the commands from a log of JSON lines; may be given twice, a snapshot first"},
-    [FLAG_ENGINE] = {"engine", "NAME", "libfuzzer (the default, where built), afl or random"},
+    [FLAG_ENGINE] = {"engine", "NAME",
+                     "libfuzzer (the default, where built), afl or random; several with commas"},
     [FLAG_STRATEGY] = {"strategy", "NAME", "portfolio (the default), or uniform for the random engine"},
     [FLAG_TIME] = {"time", "SECONDS", "how long to search; default 30, or no limit if --runs is given"},
     [FLAG_RUNS] = {"runs", "N", "stop after this many runs"},
     [FLAG_SEED] = {"seed", "N", "repeat an earlier search; otherwise a seed is chosen and printed"},
-    [FLAG_JOBS] = {"jobs", "N", "engine processes at once; default 1"},
+    [FLAG_JOBS] = {"jobs", "N", "engine processes at once; default one for each engine"},
+    [FLAG_KEEP_GOING] = {"keep-going", NULL, "go on past failures, and keep the shortest of each cause"},
+    [FLAG_SHARD] = {"shard", "I/N", "be the Ith of N searches, whose folders merge joins"},
     [FLAG_REQUIRE_REACHED] = {"require-reached", NULL, "fail if a declared \"sometimes\" never happened"},
     [FLAG_TRACE] = {"trace", NULL, "show every event, with its cause and its place in the source"},
     [FLAG_STACKS] = {"stacks", NULL, "the same, with call stacks"},
@@ -39,7 +44,8 @@ static const struct {
     [FLAG_OUT] = {"out", "DIR", "where findings go; default findings"},
     [FLAG_JSON] = {"json", NULL, "print one JSON object on stdout, and all else on stderr"},
     [FLAG_JUNIT] = {"junit", "FILE", "write the results as JUnit XML"},
-    [FLAG_HTML] = {"html", "FILE", "write the run, or the failure, as a web page"},
+    [FLAG_HTML] = {"html", "FILE", "write the run, the failure or the report as a web page"},
+    [FLAG_MARKDOWN] = {"markdown", "FILE", "write the report as Markdown, for a CI job's summary"},
     [FLAG_HELP] = {"help", NULL, "show this"},
 };
 
@@ -82,6 +88,29 @@ static bool read_choice(const char *value, const char *const *names, unsigned *c
     return problem_set(problem, "there is no \"%s\"%s", value, nearest_hint(&nearest));
 }
 
+static bool read_engines(const char *list, unsigned *engines, problem *problem) {
+    text name = {0};
+    bool valid = true;
+    unsigned engine;
+    for (*engines = 0; valid && list_next(&list, &name); *engines |= 1U << engine)
+        valid = read_choice(name.bytes, engine_names, &engine, problem);
+    text_free(&name);
+    return valid && (*engines || problem_set(problem, "the value is empty"));
+}
+
+/* Some schedulers count from 0, so 0/N is N/N. */
+static bool read_shard(const char *value, flags *flags, problem *problem) {
+    char *end;
+    uint64_t shard = strtoull(value, &end, 10), shards = 0;
+    if (!isdigit((unsigned char)*value) || *end != '/' ||
+        !read_count(end + 1, 1, MAX_SHARDS, &shards, problem) || shard > shards)
+        return problem_set(problem, "\"%s\" is not I/N, with I from 1 to N and N at most %d", value,
+                           MAX_SHARDS);
+    flags->shard = (unsigned)(shard ? shard : shards);
+    flags->shards = (unsigned)shards;
+    return true;
+}
+
 static bool read_value(flags *flags, flag flag, const char *value, problem *problem) {
     switch (flag) {
     case FLAG_SET:
@@ -89,7 +118,8 @@ static bool read_value(flags *flags, flag flag, const char *value, problem *prob
         return (*value != '=' && strchr(value, '=')) ||
                problem_set(problem, "\"%s\" is not of the form KEY=VALUE", value);
     case FLAG_COMMANDS: vector_push(flags->logs, value); return true;
-    case FLAG_ENGINE: return read_choice(value, engine_names, &flags->engine, problem);
+    case FLAG_ENGINE: return read_engines(value, &flags->engines, problem);
+    case FLAG_SHARD: return read_shard(value, flags, problem);
     case FLAG_STRATEGY: return read_choice(value, strategy_names, &flags->strategy, problem);
     case FLAG_WORKLOAD: return read_count(value, 0, UINT64_MAX, &flags->workload, problem);
     case FLAG_RUNS: return read_count(value, 1, INT64_MAX, &flags->runs, problem);

@@ -16,6 +16,8 @@ typedef enum flag {
     FLAG_RUNS,
     FLAG_SEED,
     FLAG_JOBS,
+    FLAG_KEEP_GOING,
+    FLAG_SHARD,
     FLAG_REQUIRE_REACHED,
     FLAG_TRACE,
     FLAG_STACKS,
@@ -31,6 +33,7 @@ typedef enum flag {
     FLAG_JSON,
     FLAG_JUNIT,
     FLAG_HTML,
+    FLAG_MARKDOWN,
     FLAG_HELP,
     FLAG_COUNT
 } flag;
@@ -41,7 +44,8 @@ typedef struct flags {
     const char *values[FLAG_COUNT]; /* NULL if not given; "" for a switch */
     VECTOR(const char *) settings, logs;
     VECTOR(const char *) operands;
-    engine_kind engine;
+    unsigned engines; /* a bit for each kind */
+    unsigned shard, shards;
     strategy strategy;
     uint64_t workload, runs, seed, jobs;
     double seconds, timeout_seconds;

@@ -1,5 +1,6 @@
 /* `keep`: files a finding as a regression seed, or pins, flips or refreshes a seed where it lies. */
 #include "campaign/findings.h"
+#include "cli/searching.h"
 #include "cli/subcommands.h"
 #include "report/json.h"
 #include "report/terminal.h"
@@ -37,15 +38,14 @@ static void print_seed_name(text *out, const source *source, const invocation *i
 }
 
 static bool holds_same_run(const char *path, const schedule *seed) {
-    text content = {0}, theirs = {0}, ours = {0};
+    text theirs = {0}, ours = {0};
     schedule other = {0};
     problem ignored;
-    bool same = file_read(path, &content, &ignored) && order_parse(&other, &content, path, &ignored);
+    bool same = schedule_load(&other, path, &ignored);
     other.expect = seed->expect;
     order_print(&theirs, &other);
     order_print(&ours, seed);
     same = same && !strcmp(theirs.bytes, ours.bytes);
-    text_free(&content);
     text_free(&theirs);
     text_free(&ours);
     schedule_free(&other);
@@ -59,9 +59,7 @@ static void choose_path(text *path, const source *source, const invocation *invo
         text_add(path, source->name);
         return;
     }
-    text_format(path, "%s/", flag_value(invocation, FLAG_CORPUS, "corpus"));
-    print_slug(path, invocation->program.model->name);
-    text_add(path, "/regressions/");
+    print_corpus_path(path, invocation, "regressions/");
     print_seed_name(path, source, invocation, &result->verdict);
     size_t stem = path->size;
     text_add(path, ".order");

@@ -8,11 +8,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool matches_pin(const expectation *expect, const verdict *verdict) {
-    return expect->kind == EXPECT_FAIL && verdict->status == VERDICT_FAIL &&
-           verdict->kind == expect->failure && !strcmp(verdict->property, name_text(expect->property));
-}
-
 static void compare_digest(const source *source, verdict *verdict) {
     const expectation *expect = &source->schedule.expect;
     if (expect->kind != EXPECT_DIGEST || verdict->status != VERDICT_PASS || verdict->digest == expect->digest)
@@ -111,7 +106,7 @@ static void add_to_json(invocation *invocation, const source *source, const resu
     json_append(json_object_get(root, "results"), entry);
 }
 
-static void report(invocation *invocation, const source *source, finding *finding, bool alone) {
+void replay_report(invocation *invocation, const source *source, finding *finding, bool alone) {
     result *result = &finding->result;
     bool in_full = has_flag(invocation, FLAG_TRACE) || has_flag(invocation, FLAG_STACKS);
     verdict_status status = VERDICT_FAIL;
@@ -120,7 +115,7 @@ static void report(invocation *invocation, const source *source, finding *findin
     print_stale(&out, &source->schedule, result);
     compare_digest(source, &result->verdict);
     bool failed = result->verdict.status == VERDICT_FAIL,
-         is_new = failed && !matches_pin(&source->schedule.expect, &result->verdict);
+         is_new = failed && !source_fails_as_pinned(source, &result->verdict);
     if (is_new || (failed && has_flag(invocation, FLAG_HTML))) finding_explain(finding, &invocation->program);
     if (!is_new && in_full) print_trace(&out, result);
     if (!is_new && alone && !in_full) print_story(&out, finding);
@@ -141,15 +136,14 @@ void replay_source(invocation *invocation, const source *source, bool alone) {
     if (has_flag(invocation, FLAG_BREAK)) {
         debug_source(invocation, source);
     } else if (source_examine(source, invocation, &finding)) {
-        report(invocation, source, &finding, alone);
+        replay_report(invocation, source, &finding, alone);
         write_answer(invocation, &finding.result, FLAG_WRITE_LOG, "log");
         write_answer(invocation, &finding.result, FLAG_WRITE_SNAPSHOT, "snapshot");
     }
     finding_free(&finding);
 }
 
-/* A folder gives its schedules or, if it has none, all its files as an engine's inputs. */
-static bool expand(const char *operand, paths *found, problem *problem) {
+bool replay_expand(const char *operand, paths *found, problem *problem) {
     size_t before = found->list.count;
     if (!folder_exists(operand)) {
         paths_add(found, operand);
@@ -175,7 +169,7 @@ void replay_main(invocation *invocation) {
     paths all = {0};
     problem problem;
     FOR_EACH(operand, invocation->flags.operands)
-        if (!expand(*operand, &all, &problem)) conclude_error(invocation, *operand, &problem);
+        if (!replay_expand(*operand, &all, &problem)) conclude_error(invocation, *operand, &problem);
     bool alone = all.list.count == 1 && !folder_exists(invocation->flags.operands.items[0]);
     if (!alone && has_flag(invocation, FLAG_BREAK)) {
         conclude_error(invocation, "usage", &(struct problem){"--break needs exactly one schedule"});

@@ -20,7 +20,8 @@ static void shrink_failure(invocation *invocation, const source *source, finding
     bool saved = finding_save(finding, &invocation->program, flag_value(invocation, FLAG_OUT, "findings"),
                               NULL, 0, &problem);
     if (saved) progress_show_shrinking(&line, finding);
-    saved = saved && finding_shrink(finding, &invocation->program, &problem);
+    if (saved) finding_shrink(finding, &invocation->program, false);
+    saved = saved && finding_file(finding, &invocation->program, true, &problem);
     progress_clear(&line);
     invocation->runs += finding->shrink_runs;
     conclude_failure(invocation, source->name, finding);

@@ -5,6 +5,7 @@
 #include "schedule/log.h"
 #include "schedule/order.h"
 #include "schedule/share.h"
+#include "search/survey.h"
 #include "sim/model.h"
 
 #include <string.h>
@@ -20,16 +21,6 @@ static bool is_utf16_text(const text *content) {
                                           "a\0n",
                                           5) ||
                                   !memcmp(content->bytes, "\xff\xfe#", 4));
-}
-
-/* Any bytes are a valid input, so a file of text would pass as one and test nothing. */
-static bool is_plain_text(const text *content) {
-    text printable = {0};
-    text_add_printable(&printable, text_string(content), "\t\r\n");
-    bool plain = content->size >= GENE_SIZE && printable.size == content->size &&
-                 strlen(content->bytes) == content->size;
-    text_free(&printable);
-    return plain && strpbrk(content->bytes, " \n");
 }
 
 static bool read_operand(source *source, const char *operand, problem *problem) {
@@ -148,6 +139,12 @@ void source_name_finding(const source *source, invocation *invocation, finding *
     add_flag(&finding->replay, "workload", flags->values[FLAG_WORKLOAD]);
     FOR_EACH(setting, flags->settings) add_flag(&finding->replay, "set", *setting);
     FOR_EACH(log, flags->logs) add_flag(&finding->replay, "commands", *log);
+}
+
+bool source_fails_as_pinned(const source *source, const verdict *verdict) {
+    const expectation *expect = &source->schedule.expect;
+    return expect->kind == EXPECT_FAIL && verdict->status == VERDICT_FAIL &&
+           verdict->kind == expect->failure && !strcmp(verdict->property, name_text(expect->property));
 }
 
 void source_free(source *source) {

@@ -23,6 +23,7 @@ request source_request(const source *source, const invocation *invocation);
 bool source_examine(const source *source, invocation *invocation, finding *finding);
 /* Gives a failure its file: the source's own, or else a new finding's. */
 void source_name_finding(const source *source, invocation *invocation, finding *finding);
+bool source_fails_as_pinned(const source *source, const verdict *verdict);
 void source_free(source *source);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CLI_SUBCOMMANDS_H
 #define CLI_SUBCOMMANDS_H
 
+#include "base/file.h"
 #include "cli/source.h"
 
 void list_main(invocation *invocation);
@@ -11,9 +12,18 @@ void replay_main(invocation *invocation);
 void shrink_main(invocation *invocation);
 void keep_main(invocation *invocation);
 void share_main(invocation *invocation);
+void check_main(invocation *invocation);
+void merge_main(invocation *invocation);
+void prune_main(invocation *invocation);
+void coverage_main(invocation *invocation);
 
 /* Runs one source and judges it by its expectation. `alone` tells its story even if it passes. */
 void replay_source(invocation *invocation, const source *source, bool alone);
+
+/* Judges one that has been examined. */
+void replay_report(invocation *invocation, const source *source, finding *finding, bool alone);
+/* A folder gives its schedules or, if it has none, all its files as an engine's inputs. */
+bool replay_expand(const char *operand, paths *found, problem *problem);
 
 #define DEBUGGEE_ARGUMENT "--internal-debuggee"
 /* Becomes gdb, stopped at the event. Returns only with an error. */

@@ -16,7 +16,7 @@
 #define REPORTING (EVERYWHERE | FLAG(JUNIT) | FLAG(HTML) | FLAG(TRACE))
 #define SEARCHING \
     (FLAG(ENGINE) | FLAG(STRATEGY) | FLAG(TIME) | FLAG(RUNS) | FLAG(SEED) | FLAG(JOBS) | \
-     FLAG(REQUIRE_REACHED))
+     FLAG(REQUIRE_REACHED) | FLAG(KEEP_GOING) | FLAG(CORPUS) | FLAG(MARKDOWN))
 
 typedef struct subcommand {
     const char *name, *operands, *summary, *example;
@@ -29,8 +29,10 @@ static const subcommand subcommands[] = {
     {"list", "", "Show the model's scenarios, options and nodes", "--json", 0, 0, EVERYWHERE, list_main},
     {"run", "", "Run a scenario once with no faults, and tell its story", "--trace", 0, 0,
      REPORTING | FLAG(STACKS) | FLAG(BREAK) | FLAG(WRITE_LOG) | FLAG(WRITE_SNAPSHOT), run_main},
-    {"fuzz", "", "Search arrival orders and faults; shrink and save the first failure", "--time 60 --seed 1",
-     0, 0, REPORTING | SEARCHING, fuzz_main},
+    {"fuzz", "", "Search arrival orders and faults; shrink and save what fails", "--time 60 --seed 1", 0, 0,
+     REPORTING | SEARCHING | FLAG(SHARD), fuzz_main},
+    {"check", "", "Before a merge: replay the seeds and the corpus, then search; only new failures are red",
+     "--time 60", 0, 0, REPORTING | SEARCHING, check_main},
     {"replay", " PATH...", "Run schedules, folders of them, share tokens or an engine's raw inputs",
      "findings/NAME/shrunk.order --html run.html", 1, SIZE_MAX, REPORTING | FLAG(STACKS) | FLAG(BREAK),
      replay_main},
@@ -41,6 +43,17 @@ static const subcommand subcommands[] = {
      keep_main},
     {"share", " FILE", "Print a schedule as one line that replay takes", "findings/NAME/shrunk.order", 1, 1,
      EVERYWHERE, share_main},
+    {"merge", " DIR...", "Join the folders of a campaign's shards into one report", "shard-* --out merged", 1,
+     SIZE_MAX,
+     FLAG(JSON) | FLAG(HELP) | FLAG(TIMEOUT) | FLAG(OUT) | FLAG(JUNIT) | FLAG(HTML) | FLAG(MARKDOWN) |
+         FLAG(REQUIRE_REACHED),
+     merge_main},
+    {"prune", " [DIR]", "Remove the inputs that add no coverage; by default the corpus's", "findings/inputs",
+     0, 1, EVERYWHERE | FLAG(CORPUS), prune_main},
+    {"coverage", " [PATH...]",
+     "Show the source lines that the corpus and a short search run, or else the paths",
+     "--html coverage.html", 0, SIZE_MAX, EVERYWHERE | FLAG(CORPUS) | FLAG(RUNS) | FLAG(SEED) | FLAG(HTML),
+     coverage_main},
 };
 
 static void print_overview(text *out, const program *program) {
@@ -50,7 +63,7 @@ static void print_overview(text *out, const program *program) {
     print_invocation(out, program, "SUBCOMMAND");
     text_add(out, " [FLAGS]\n\n");
     for (size_t at = 0; at < COUNT_OF(subcommands); at++)
-        text_format(out, "  %s%-*s %s\n", subcommands[at].name, 15 - (int)strlen(subcommands[at].name),
+        text_format(out, "  %s%-*s %s\n", subcommands[at].name, 19 - (int)strlen(subcommands[at].name),
                     subcommands[at].operands, subcommands[at].summary);
     text_add(
         out,

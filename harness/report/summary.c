@@ -36,7 +36,23 @@ static bool is_allowed(const progress *progress, fault_kind kind) {
     return (progress->allowed & needs[kind]) == needs[kind];
 }
 
+void summary_begin(summary *summary, const ao_model *model) {
+    summary->model = model;
+    snprintf(summary->model_name, sizeof summary->model_name, "%s", model->name);
+}
+
+verdict_status summary_status(const summary *summary) {
+    text doubts = {0};
+    summary_doubts(&doubts, summary);
+    verdict_status status = summary->failures ? VERDICT_FAIL
+                            : doubts.size     ? VERDICT_INCONCLUSIVE
+                                              : VERDICT_PASS;
+    text_free(&doubts);
+    return status;
+}
+
 void summary_doubts(text *out, const summary *summary) {
+    if (*summary->missing) text_format(out, "Shards are missing: %s.\n", summary->missing);
     if (!total_faults(&summary->progress)) text_add(out, "No fault fired, so no other order was tried.\n");
     FOR_EACH_TALLY(entry, summary, TALLY_TOKEN)
         if (!entry->count)
@@ -137,7 +153,8 @@ static void print_meaning(text *out, const summary *summary) {
                       : ".\n      No node has a fields callback, so final states were not compared.\n");
 }
 
-void print_summary(text *out, const summary *summary, verdict_status status) {
+void print_summary(text *out, const summary *summary) {
+    verdict_status status = summary_status(summary);
     text_format(out, "%s  %s: ",
                 status == VERDICT_PASS   ? "PASS"
                 : status == VERDICT_FAIL ? "FAIL"
@@ -146,12 +163,12 @@ void print_summary(text *out, const summary *summary, verdict_status status) {
     if (summary->failures)
         text_add_counted(out, summary->failures, "failure");
     else
-        text_add(out, "no failure");
+        text_add(out, summary->known ? "no new failure" : "no failure");
     text_add(out, " in ");
     text_add_counted(out, summary->progress.runs, "run");
     text_format(out, " (%.1fs%s, engine %s, seed %" PRIu64 ")\n", summary->seconds,
                 summary->was_interrupted ? ", interrupted" : "", summary->engine, summary->seed);
-    if (status == VERDICT_PASS) print_meaning(out, summary);
+    if (status == VERDICT_PASS && !summary->known) print_meaning(out, summary);
     text doubts = {0};
     if (status == VERDICT_INCONCLUSIVE) summary_doubts(&doubts, summary);
     print_indented(out, 6, text_string(&doubts));
@@ -164,6 +181,10 @@ void print_summary(text *out, const summary *summary, verdict_status status) {
     print_faults(out, &summary->progress);
     print_tallies(out, summary, "tokens", TALLY_TOKEN);
     print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
+    if (*summary->missing) text_format(out, "   %-*sshard %s\n", LABEL_COLUMNS, "missing", summary->missing);
+    if (summary->replaced)
+        text_format(out, "   %-*s%" PRIu64 " times, after a death or a hang\n", LABEL_COLUMNS, "restarted",
+                    summary->replaced);
     if (status != VERDICT_FAIL || summary->progress.runs > 1000) print_gaps(out, summary);
 }
 
@@ -184,6 +205,10 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_put(object, "seed", json_integer((json_int_t)summary->seed));
     json_put(object, "engine", json_text(summary->engine));
     json_put(object, "seconds", json_real(summary->seconds));
+    json_put(object, "features",
+             json_integer((json_int_t)summary_features_by(summary, summary->seconds + 1)));
+    json_put(object, "engines_replaced", json_integer((json_int_t)summary->replaced));
+    if (*summary->missing) json_put(object, "missing_shards", json_text(summary->missing));
     json_put(object, "interrupted", json_boolean(summary->was_interrupted));
     json_put(object, "deliveries", json_integer((json_int_t)progress->deliveries));
     json_put(object, "faults_fired", fired);

@@ -4,28 +4,43 @@
 
 #include "base/json.h"
 #include "check/tally.h"
-#include "sim/verdict.h"
+#include "sim/world.h"
+
+enum { TICKS_PER_SECOND = 10 };
 
 typedef struct summary {
     const ao_model *model;
-    const char *engine;
+    char model_name[MAX_NAME_SIZE + 1], engine[64];
     bool all_scenarios; /* the search was not confined to one */
     uint64_t seed;
     double seconds;
     bool was_interrupted;
-    size_t failures;
+    size_t failures, known; /* `known`: pinned bugs */
+    uint64_t replaced;      /* engines that died or hung */
+    char missing[512];      /* shards, in a merge */
     progress progress;
     char cut_off_message[512];
     tally tally;
+    uint32_t first_seen[FEATURE_COUNT]; /* in ticks, plus one; 0 for never */
 } summary;
 
+/* For a zeroed one. */
+void summary_begin(summary *summary, const ao_model *model);
+verdict_status summary_status(const summary *summary);
 /* Adds a line for each reason why finding nothing would prove nothing. */
 void summary_doubts(text *out, const summary *summary);
 /* The names of the "sometimes" that no run reached. */
 json_t *summary_unreached(const summary *summary);
-void print_summary(text *out, const summary *summary, verdict_status status);
+void print_summary(text *out, const summary *summary);
 void summary_to_json(json_t *object, const summary *summary);
 /* One line, for a search that is under way. */
 void print_progress(text *out, const summary *summary);
+
+/* Of searches side by side, or of an earlier one to one that has not begun. */
+void summary_add(summary *total, const summary *more);
+void summary_note_features(summary *summary, const uint8_t *features);
+size_t summary_features_by(const summary *summary, double seconds);
+json_t *summary_to_state(const summary *summary);
+bool summary_from_state(summary *summary, const json_t *state);
 
 #endif

@@ -52,6 +52,11 @@ typedef struct fault {
 } fault;
 typedef VECTOR(fault) faults;
 
+/* A bit for crashes, one for fault points, and one for all that only disturb messages and timers. */
+static inline unsigned fault_class(fault_kind kind) {
+    return kind == FAULT_CRASH ? 2 : kind == FAULT_MAYBE ? 4 : 1;
+}
+
 static inline bool fault_is_timed(const fault *fault) {
     return fault->event.kind == EVENT_NONE;
 }

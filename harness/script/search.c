@@ -33,22 +33,24 @@ static void search(const ao_model *model, const schedule *base, uint64_t runs, t
     text folder = {0};
     text_format(&folder, "%s/anyorder-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
     program program = {.model = model, .called = model->name, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
-    campaign_config config = {.program = &program,
+    ledger ledger = ledger_create(&program, mkdtemp(folder.bytes), false);
+    campaign_config config = {.ledger = &ledger,
                               .base = base,
-                              .out = mkdtemp(folder.bytes),
-                              .engine = ENGINE_RANDOM,
+                              .engines = 1U << ENGINE_RANDOM,
                               .jobs = 1,
                               .seed = 1,
                               .runs = MAX(runs, 1),
-                              .listener = {ignore_progress, ignore_finding, describe_finding, report}};
+                              .listener = {{ignore_finding, describe_finding, report}, ignore_progress}};
     summary *summary = memory_zeroed(sizeof *summary);
     problem problem;
-    if (!config.out) problem_write(&problem, "cannot make the folder %s: %s", folder.bytes, strerror(errno));
-    if (!config.out || !campaign_run(&config, summary, &problem))
+    summary_begin(summary, model);
+    if (!ledger.out) problem_write(&problem, "cannot make the folder %s: %s", folder.bytes, strerror(errno));
+    if (!ledger.out || !campaign_run(&config, summary, &problem))
         text_format(report, "%s\n", problem.text);
     else if (!summary->failures)
         summary_doubts(report, summary);
-    if (config.out) folder_remove(config.out);
+    if (ledger.out) folder_remove(ledger.out);
+    ledger_free(&ledger);
     free(summary);
     text_free(&folder);
 }

@@ -11,32 +11,9 @@
 #include <string.h>
 
 /* The first runs, and then one in this many, are made twice to see that they go the same way. */
-enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
-
-size_t station_size(const text *base) {
-    return sizeof(station) + base->size + 1;
-}
-
-void station_fill(station *station, const text *base) {
-    station->base_size = base->size;
-    station->max_runs = UINT64_MAX;
-    memcpy(station->base, text_string(base), base->size);
-}
-
-static station *inherited;
-
-static void report_fatal(const char *message) {
-    snprintf(inherited->fatal_message, sizeof inherited->fatal_message, "%s", message);
-}
-
-station *station_inherit(void) {
-    const char *descriptor = getenv(STATION_VARIABLE);
-    if (!descriptor) return NULL;
-    inherited = page_open((int)strtol(descriptor, NULL, 10)).bytes;
-    fatal_listen(report_fatal);
-    limit_own_memory();
-    return inherited;
-}
+enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512 };
+/* A campaign's plot of coverage is drawn from one run in this many. */
+enum { SAMPLE_PERIOD = 7, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
 
 fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide) {
     fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
@@ -102,7 +79,10 @@ static void run_twice(fuzzer *fuzzer, trial *trial, const input *input) {
 
 static void run_input(fuzzer *fuzzer, const input *input) {
     progress *progress = &fuzzer->station->progress;
-    fuzzer->stage.watch = (watch){.features = fuzzer->guide.features};
+    uint8_t *seen = fuzzer->station->keeps_going && progress->runs % SAMPLE_PERIOD == 0
+                        ? fuzzer->station->features
+                        : NULL;
+    fuzzer->stage.watch = (watch){.features = fuzzer->guide.features ? fuzzer->guide.features : seen};
     trial *trial = find_trial(fuzzer, input);
     if (!trial) return;
     fuzzer->last = trial;
@@ -112,27 +92,28 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     else
         plan_run(trial, &fuzzer->base.faults, "", input);
     const run_state *run = &trial->world->run;
+    for (size_t at = 0; seen && fuzzer->guide.features && at < FEATURE_COUNT; at++)
+        seen[at] |= fuzzer->guide.features[at];
     progress->deliveries += run->deliveries;
     for (int kind = 0; kind < FAULT_KINDS; kind++) progress->faults_fired[kind] += run->fired_by_kind[kind];
 }
 
-static void post_current(station *station) {
-    unsigned posted = station->posted;
-    if (posted - station->taken < MAILBOX_SIZE) {
-        station->mailbox[posted % MAILBOX_SIZE] = station->current;
-        station->posted = posted + 1;
-    }
-    if (!station->keeps_going) station->done = true;
+/* A failing input must not join an engine's corpus, where its offspring would all fail too. */
+static void post_failure(fuzzer *fuzzer) {
+    unsigned classes = 0;
+    for (int kind = 0; fuzzer->last && kind < FAULT_KINDS; kind++)
+        if (fuzzer->last->world->run.fired_by_kind[kind]) classes |= fault_class(kind);
+    station_post(fuzzer->station, classes);
+    if (!fuzzer->guide.features || !fuzzer->station->keeps_going) return;
+    fuzzer->guide.forget_coverage();
+    memset(fuzzer->guide.features, 0, FEATURE_COUNT);
 }
 
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     station *station = fuzzer->station;
     suspect *current = &station->current;
     /* AFL++ replaces a dead process without a word, so the next one tells of it. */
-    if (atomic_load_explicit(&station->running, memory_order_relaxed)) {
-        post_current(station);
-        station->running = false;
-    }
+    if (atomic_load_explicit(&station->running, memory_order_relaxed)) station_post(station, 0);
     if (station->progress.runs >= station->max_runs) station->done = true;
     if (station->done || station->stop) return false;
     input input;
@@ -145,7 +126,7 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     if (current->verdict.status == VERDICT_INCONCLUSIVE && !station->progress.cut_off++)
         snprintf(station->cut_off_message, sizeof station->cut_off_message, "%.500s",
                  current->verdict.message);
-    if (current->verdict.status >= VERDICT_FAIL) post_current(station);
+    if (current->verdict.status >= VERDICT_FAIL) post_failure(fuzzer);
     atomic_store_explicit(&station->running, false, memory_order_release);
     return true;
 }

@@ -36,10 +36,4 @@ void fuzzer_free(fuzzer *fuzzer);
  * do. */
 int random_engine_main(const ao_model *model);
 
-/* A station for a base schedule, in zeroed memory of station_size(). */
-size_t station_size(const text *base);
-void station_fill(station *station, const text *base);
-/* The one that the environment names, or NULL. */
-station *station_inherit(void);
-
 #endif

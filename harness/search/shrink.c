@@ -73,14 +73,17 @@ static void run_passes(shrinker *shrinker) {
 }
 
 /* False if the failure does not show in this build. */
-static bool shrink_in_build(const program *program, bool sanitized, const result *failure, schedule *shrunk,
-                            uint64_t *runs) {
+static bool shrink_in_build(const program *program, bool sanitized, bool keeps_line, const result *failure,
+                            schedule *shrunk, uint64_t *runs) {
     shrinker *shrinker = memory_zeroed(sizeof *shrinker);
     shrinker->worker = worker_for(program, sanitized);
     shrinker->worker.hasty = true;
     shrinker->worker.patience_seconds =
         MIN(program->timeout_seconds, result_failed_as(failure, FAILURE_HANG) ? 0.1 : 1);
     shrinker->target = failure->verdict;
+    /* A hasty worker finds no line for a death, and a digest has none of its own. */
+    shrinker->keeps_line =
+        keeps_line && !result_died(failure) && !result_failed_as(failure, FAILURE_DIVERGED);
     shrinker->needs_reference = failure->reference_passed;
     schedule_copy(&shrinker->best, &failure->schedule);
     worker_use(&shrinker->worker, &shrinker->best.context);
@@ -109,7 +112,7 @@ static bool adopt_if_alike(const program *program, bool sanitized, const schedul
     return alike;
 }
 
-uint64_t shrink(const program *program, bool sanitized, result *failure) {
+uint64_t shrink(const program *program, bool sanitized, bool keeps_line, result *failure) {
     schedule shrunk = {0};
     uint64_t runs = 0;
     if (result_failed_as(failure, FAILURE_NONDETERMINISTIC)) {
@@ -119,9 +122,10 @@ uint64_t shrink(const program *program, bool sanitized, result *failure) {
     } else {
         /* The optimized build is several times faster, and the result is examined in the other all the same.
          */
-        bool done = !result_died(failure) && shrink_in_build(program, false, failure, &shrunk, &runs) &&
+        bool done = !result_died(failure) &&
+                    shrink_in_build(program, false, keeps_line, failure, &shrunk, &runs) &&
                     adopt_if_alike(program, sanitized, &shrunk, failure);
-        if (!done && shrink_in_build(program, sanitized, failure, &shrunk, &runs))
+        if (!done && shrink_in_build(program, sanitized, keeps_line, failure, &shrunk, &runs))
             adopt_if_alike(program, sanitized, &shrunk, failure);
     }
     schedule_free(&shrunk);

@@ -14,7 +14,8 @@ bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
     shrinker->work += RUN_COST + last->steps + (faults ? faults->count * COMMAND_COST : 0);
     if (!shrinker->worker.child.pid)
         shrinker->work += result_failed_as(last, FAILURE_HANG) ? HANG_COST : DEATH_COST;
-    return verdict_same_failure(&last->verdict, &shrinker->target);
+    return verdict_same_failure(&last->verdict, &shrinker->target) &&
+           (!shrinker->keeps_line || last->verdict.line == shrinker->target.line);
 }
 
 trace shrinker_outline(shrinker *shrinker, const faults *faults) {

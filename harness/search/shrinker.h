@@ -8,6 +8,7 @@
 typedef struct shrinker {
     worker worker;
     verdict target;
+    bool keeps_line;
     schedule best;
     bool needs_reference; /* the failure's reference run passes, so every candidate's must */
     json_t *world;        /* the worker's description of it */

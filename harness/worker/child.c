@@ -47,7 +47,9 @@ _Noreturn static void become(const child_config *config, int output, pid_t paren
     if (getppid() != parent) _exit(CANNOT_RUN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
+    dup2(config->output_path ? open(config->output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
+                             : output,
+         STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     for (size_t at = 0; at < COUNT_OF(config->inherited); at++)
         if (config->inherited[at]) fcntl(config->inherited[at], F_SETFD, 0);

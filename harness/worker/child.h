@@ -20,6 +20,7 @@ typedef struct child_config {
     void (*run)(void *user);
     void *user;
     const char *const *environment; /* more of it: NAME=VALUE, ending with NULL */
+    const char *output_path;        /* where its stdout goes instead, or NULL */
     int inherited[2];               /* descriptors to pass on; 0 for none */
     int death_signal;               /* what it gets if the parent dies; default SIGKILL */
 } child_config;

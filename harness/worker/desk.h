@@ -11,7 +11,7 @@
 #define REQUEST_CONTEXT "<context>"
 #define REQUEST_FAULTS "<faults>"
 
-enum { JOURNAL_CAPACITY = 256 << 20 };
+enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16 };
 
 typedef enum request_kind {
     REQUEST_RUN,
@@ -26,6 +26,7 @@ typedef struct request {
     bool wants_context;  /* as it was completed, with its commands */
     bool wants_log;      /* the answer "log": the commands, with checkpoints */
     bool wants_snapshot; /* the answer "snapshot": the stores at the end */
+    bool wants_coverage; /* of this run alone, on the desk */
     const void *bytes;
     size_t size;
 } request;
@@ -49,6 +50,7 @@ typedef struct desk {
     int64_t horizon_us;
     bool reference_passed;
     size_t completed_size;
+    uint8_t coverage[COVERAGE_PLACES]; /* the features, and then the edges of an instrumented model */
 
     /* The request's context, faults and bytes; later, the completed context. */
     char text[MAX_FILE_SIZE];

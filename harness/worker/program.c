@@ -34,6 +34,7 @@ void program_locate(program *program, const ao_model *model, const char *called)
     program->sanitized = beside(program, self, size, SANITIZED);
     if (!program->sanitized) program->sanitized = program->optimized;
     program->libfuzzer = beside(program, self, size, "-libfuzzer");
+    program->coverage = beside(program, self, size, "-coverage");
     program->afl = beside(program, self, size, "-afl");
     program->afl_mutator = beside(program, self, (size_t)(file_name(self) - self), "anyorder-afl-mutator.so");
     free(self);

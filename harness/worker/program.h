@@ -11,8 +11,8 @@ typedef struct program {
     const char *called;    /* how the user named the tool, for commands that they can paste */
     const char *optimized; /* NULL makes a worker a fork of this process */
     const char *sanitized; /* the optimized one if there is none */
-    const char *libfuzzer, *afl, *afl_mutator; /* NULL if not built */
-    double timeout_seconds;                    /* after which a handler has hung */
+    const char *libfuzzer, *afl, *afl_mutator, *coverage; /* NULL if not built */
+    double timeout_seconds;                               /* after which a handler has hung */
     arena arena;
 } program;
 

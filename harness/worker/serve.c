@@ -59,6 +59,17 @@ static void write_completed_context(server *server) {
     server->desk->completed_size = server->scratch.size;
 }
 
+extern uint8_t __start___sancov_cntrs[] __attribute__((weak)), __stop___sancov_cntrs[] __attribute__((weak));
+
+/* Moves the edges that have been hit since the last call. */
+static void take_edges(uint8_t *coverage) {
+    size_t count = (uintptr_t)__stop___sancov_cntrs - (uintptr_t)__start___sancov_cntrs;
+    for (size_t at = 0; at < count; at++) {
+        coverage[FEATURE_COUNT + at % (COVERAGE_PLACES - FEATURE_COUNT)] |= __start___sancov_cntrs[at];
+        __start___sancov_cntrs[at] = 0;
+    }
+}
+
 static void run(server *server) {
     desk *desk = server->desk;
     trial *trial = &server->trial;
@@ -70,6 +81,10 @@ static void run(server *server) {
     fflush(stdout);
     verdict_clear(&desk->verdict);
     desk->reference_passed = trial->reference.passed;
+    if (desk->request.wants_coverage) {
+        take_edges(desk->coverage);
+        server->stage.watch.features = memset(desk->coverage, 0, sizeof desk->coverage);
+    }
     desk->phase = WORKER_RUNNING;
     if (desk->request.kind == REQUEST_RUN_BYTES)
         server->reader.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
@@ -77,6 +92,7 @@ static void run(server *server) {
         answer_with_log(trial, &server->faults, REQUEST_FAULTS);
     else
         trial_run(trial, &server->faults, REQUEST_FAULTS);
+    if (desk->request.wants_coverage) take_edges(desk->coverage);
     if (desk->request.wants_snapshot) answer_with_snapshot(trial);
     desk->steps = trial->world->run.steps;
     desk->deliveries = trial->world->run.deliveries;
@@ -114,5 +130,5 @@ void worker_serve(const ao_model *model, bytes_reader reader, int desk_descripto
         fflush(stdout);
         if (write(socket, "!", 1) != 1) break;
     }
-    _exit(0);
+    exit(0);
 }

@@ -47,7 +47,8 @@ static void start(worker *worker) {
     child_config config = {.argv = path ? argv : NULL,
                            .run = serve_in_fork,
                            .user = worker,
-                           .environment = (const char *[]){asan.bytes, ubsan.bytes, NULL},
+                           .environment =
+                               (const char *[]){asan.bytes, ubsan.bytes, worker->environment.bytes, NULL},
                            .inherited = {worker->page.descriptor, sockets[1]}};
     problem problem;
     worker->socket = sockets[1];
@@ -67,6 +68,11 @@ static void stop(worker *worker, int signal_number, double patience_seconds) {
 
 void worker_retire(worker *worker) {
     stop(worker, 0, 0);
+}
+
+void worker_dismiss(worker *worker) {
+    if (worker->child.pid) shutdown(worker->socket, SHUT_WR);
+    stop(worker, 0, START_SECONDS);
 }
 
 void worker_use(worker *worker, const context *context) {
@@ -240,4 +246,5 @@ void worker_free(worker *worker) {
     page_free(&worker->page);
     text_free(&worker->context_text);
     text_free(&worker->faults_text);
+    text_free(&worker->environment);
 }

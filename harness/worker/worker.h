@@ -13,6 +13,7 @@ typedef struct worker {
     bool sanitized;
     bool hasty; /* it finds no source line for a death, and waits only `patience_seconds` for a handler */
     double patience_seconds;
+    text environment;                                           /* one more NAME=VALUE, or empty */
     void (*serve)(const ao_model *model, int desk, int socket); /* for a program with no executable */
 
     child child;
@@ -28,6 +29,8 @@ void worker_use(worker *worker, const context *context);
 void worker_ask(worker *worker, request request, const faults *faults, result *result);
 /* Makes the next request start a fresh process. */
 void worker_retire(worker *worker);
+/* The same, but lets the process end by itself, and run its exit handlers. */
+void worker_dismiss(worker *worker);
 void worker_free(worker *worker);
 
 #endif

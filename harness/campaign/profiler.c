@@ -1,0 +1,106 @@
+/* Counts the source lines that runs go through. */
+#include "campaign/profiler.h"
+
+#include "base/file.h"
+#include "search/examine.h"
+
+#include <unistd.h>
+
+enum { TOOL_SECONDS = 600 };
+
+bool profiler_start(profiler *profiler, const program *program, const char *out, problem *problem) {
+    bool is_hosted = program->model->file;
+    if (!is_hosted && !program->coverage)
+        return problem_set(problem,
+                           "%s-coverage is not built: build with clang and its runtime (Debian: clang, "
+                           "libclang-rt-dev, llvm)",
+                           program->optimized);
+    profiler->counting = *program;
+    if (!is_hosted) profiler->counting.optimized = program->coverage;
+    profiler->counting.timeout_seconds *= 10;
+    profiler->scout = worker_for(program, false);
+    profiler->scout.hasty = true;
+    profiler->counter = worker_for(&profiler->counting, false);
+    text_format(&profiler->lcov, "%s/coverage.lcov", out);
+    text_format(&profiler->scratch, "%s%s/.coverage-%d", *out == '-' ? "./" : "", out, getpid());
+    text_format(&profiler->counter.environment,
+                is_hosted ? "ANYORDER_LCOV=%s/lcov" : "LLVM_PROFILE_FILE=%s/raw", profiler->scratch.bytes);
+    return folder_make(profiler->scratch.bytes, problem);
+}
+
+/* Counts are written when a process ends well, so a run that would kill it is tried elsewhere first, and left
+ * out. */
+bool profiler_run(profiler *profiler, const schedule *schedule, request request, problem *problem) {
+    result result = {0};
+    request.level = TRACE_FAULTS;
+    worker_use(&profiler->scout, &schedule->context);
+    worker_ask(&profiler->scout, request, &schedule->faults, &result);
+    verdict_to_problem(&result.verdict, problem);
+    bool valid = result.verdict.status != VERDICT_ERROR;
+    if (valid && profiler->scout.child.pid) {
+        worker_use(&profiler->counter, &schedule->context);
+        worker_ask(&profiler->counter, request, &schedule->faults, &result);
+        profiler->runs++;
+    }
+    result_free(&result);
+    return valid;
+}
+
+static bool run_tool(const char *const *argv, const char *output, problem *problem) {
+    child child = {0};
+    bool ran = child_start(&child, &(child_config){.argv = argv, .output_path = output}, problem);
+    child_stop(&child, 0, TOOL_SECONDS);
+    if (ran && child.status)
+        ran = problem_set(problem, "%s failed (Debian: llvm, of clang's version):\n%s", *argv,
+                          text_string(&child.tail));
+    child_free(&child);
+    return ran;
+}
+
+static bool deliver(const char *draft, const char *path, problem *problem) {
+    text content = {0};
+    bool delivered =
+        file_read(draft, &content, problem) && file_write(path, content.bytes, content.size, problem);
+    text_free(&content);
+    return delivered;
+}
+
+bool profiler_finish(profiler *profiler, const char *html, problem *problem) {
+    if (!profiler->runs)
+        return problem_set(problem,
+                           "there was no run to count: every one killed its process, or none was given");
+    worker_dismiss(&profiler->counter);
+    text raw = {0}, data = {0}, draft = {0};
+    text_format(&raw, "%s/raw", profiler->scratch.bytes);
+    text_format(&data, "%s/data", profiler->scratch.bytes);
+    text_format(&draft, "%s/lcov", profiler->scratch.bytes);
+    const char *program = profiler->counting.optimized, *others = "-ignore-filename-regex=^/usr/";
+    bool done =
+        profiler->counting.model->file ||
+        (run_tool((const char *[]){"llvm-profdata", "merge", "-sparse", raw.bytes, "-o", data.bytes, NULL},
+                  NULL, problem) &&
+         run_tool((const char *[]){"llvm-cov", "export", "-format=lcov", others, program, "-instr-profile",
+                                   data.bytes, NULL},
+                  draft.bytes, problem));
+    done = done && deliver(draft.bytes, profiler->lcov.bytes, problem);
+    if (done && html && profiler->counting.model->file)
+        done = problem_set(problem, "--html is for C and C++; give %s to genhtml (Debian: lcov)",
+                           profiler->lcov.bytes);
+    if (done && html)
+        done = run_tool((const char *[]){"llvm-cov", "show", "-format=html", others, program,
+                                         "-instr-profile", data.bytes, NULL},
+                        draft.bytes, problem) &&
+               deliver(draft.bytes, html, problem);
+    text_free(&raw);
+    text_free(&data);
+    text_free(&draft);
+    return done;
+}
+
+void profiler_free(profiler *profiler) {
+    worker_free(&profiler->scout);
+    worker_free(&profiler->counter);
+    if (profiler->scratch.size) folder_remove(profiler->scratch.bytes);
+    text_free(&profiler->scratch);
+    text_free(&profiler->lcov);
+}

@@ -1,0 +1,141 @@
+/* Follows up what the engines report. Shrinking is slow next to failing, so failures that look like known
+ * ones are only sampled, in a bounded share of the time. */
+#include "base/clock.h"
+#include "campaign/watch.h"
+#include "report/json.h"
+
+#include <string.h>
+
+/* AFL++ does not say why a target died, so a few deaths that do not repeat are taken for kills from outside.
+ */
+enum { TOLERATED_DEATHS = 20 };
+#define SAMPLING_SHARE 0.15
+
+typedef enum urgency { NO_NEWS, SAMPLED_BEFORE, NEW_FAULTS, NEW_PLACE } urgency;
+
+static void give_up(campaign *campaign) {
+    campaign->is_broken = true;
+    campaign_end(campaign);
+}
+
+/* What failed among earlier runs and passes alone depends on something that outlives a run. */
+static void blame_leftover_state(finding *finding, const suspect *suspect) {
+    text message = {0};
+    text_add(&message,
+             "this schedule passes in a fresh process, but in the search, after other runs, it gave:\n  ");
+    if (suspect->verdict.status == VERDICT_FAIL) print_headline(&message, &suspect->verdict);
+    text_format(&message, "%s%s\n", suspect->verdict.status == VERDICT_FAIL ? ": " : "",
+                suspect->verdict.status == VERDICT_PASS ? "the death of the process"
+                                                        : suspect->verdict.message);
+    text_add(&message, "Look for a global that is kept from run to run, a leak, the real clock, or memory "
+                       "that was never set.");
+    verdict_set_failure(&finding->result.verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0},
+                        message.bytes);
+    text_free(&message);
+}
+
+static void report_mistake(campaign *campaign, finding *finding, const suspect *suspect) {
+    problem ignored;
+    verdict_to_problem(&finding->result.verdict, campaign->problem);
+    if (finding->result.schedule.faults.count &&
+        finding_save(finding, campaign->program, campaign->config->ledger->out, suspect->bytes, suspect->size,
+                     &ignored))
+        problem_write(campaign->problem, "%s\nIt took faults to get there: %s", campaign->problem->text,
+                      finding->replay.bytes);
+    give_up(campaign);
+}
+
+static json_t *report_failure(campaign *campaign, finding *finding, const suspect *suspect) {
+    const campaign_config *config = campaign->config;
+    if (!config->keeps_going && !json_array_size(config->ledger->pins)) campaign_end(campaign);
+    finding->found_after =
+        config->jobs > 1 ? campaign->summary->progress.runs : campaign->before->progress.runs + suspect->run;
+    triage triage = {config->ledger, config->listener.triage, suspect->bytes, suspect->size, NULL};
+    if (!triage_failure(&triage, finding, campaign->problem)) give_up(campaign);
+    bool has_news = ledger_open_count(config->ledger) > campaign->open_before;
+    if ((has_news && !config->keeps_going) || json_array_size(config->ledger->findings) >= MAX_FINDINGS)
+        campaign_end(campaign);
+    return triage.entry;
+}
+
+json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass) {
+    finding finding = {0};
+    json_t *entry = NULL;
+    request request = {.kind = REQUEST_RUN_BYTES,
+                       .bytes = suspect->bytes,
+                       .size = MIN(suspect->size, sizeof suspect->bytes)};
+    campaign_gather(campaign);
+    finding_examine(&finding, campaign->program, campaign->config->base, request, also_optimized);
+    if (finding.result.verdict.status < VERDICT_FAIL && !may_pass) blame_leftover_state(&finding, suspect);
+    if (finding.result.verdict.status == VERDICT_ERROR) report_mistake(campaign, &finding, suspect);
+    if (finding.result.verdict.status == VERDICT_FAIL) entry = report_failure(campaign, &finding, suspect);
+    finding_free(&finding);
+    return entry;
+}
+
+static urgency urgency_of(const campaign *campaign, const sighting *sighting, bool at_end) {
+    const ledger *ledger = campaign->config->ledger;
+    if (!sighting->has_sample) return NO_NEWS;
+    const json_t *neighbour = table_get(&ledger->by_place, hash_mix(sighting->place));
+    if (!neighbour) return NEW_PLACE;
+    if (at_end && (interrupted || entry_is_open(neighbour))) return NO_NEWS;
+    if (!table_get(&ledger->by_signature, sighting->signature)) return NEW_FAULTS;
+    bool has_time = campaign->triage_seconds < SAMPLING_SHARE * (clock_seconds() - campaign->start);
+    return has_time && !at_end ? SAMPLED_BEFORE : NO_NEWS;
+}
+
+static void take(campaign *campaign, job *job, sighting *sighting, bool is_sample) {
+    ledger *ledger = campaign->config->ledger;
+    suspect suspect = sighting->sample;
+    uint64_t place = sighting->place, signature = sighting->signature;
+    bool is_death = suspect.verdict.status == VERDICT_PASS && !suspect.was_silent;
+    bool may_be_kill =
+        is_death && (suspect.was_killed || (job->engine == ENGINE_AFL && campaign->config->keeps_going &&
+                                            job->unexplained_deaths < TOLERATED_DEATHS));
+    double start = clock_seconds();
+    suspects_count(campaign);
+    json_t *entry =
+        suspects_confirm(campaign, &suspect, job->engine == ENGINE_RANDOM, suspect.was_silent || may_be_kill);
+    if (is_sample) campaign->triage_seconds += clock_seconds() - start;
+    if (entry)
+        *table_place(&ledger->by_signature, signature) = *table_place(&ledger->by_place, hash_mix(place)) =
+            entry;
+    if (!entry) job->counted[sighting - job->station->sightings] = sighting->count;
+    job->unexplained_deaths += !entry && is_death;
+    /* A run that outlasts the patience may be a hang, or only long. Once hangs are known, waiting for each is
+     * waste. */
+    if (suspect.was_silent)
+        job->patience_seconds = entry ? campaign->program->timeout_seconds / 10 : job->patience_seconds * 2;
+    sighting->has_sample = false;
+}
+
+bool suspects_take_one(campaign *campaign, bool at_end) {
+    size_t slots = campaign->jobs.count * MAX_SIGHTINGS, best = 0;
+    urgency most = NO_NEWS;
+    for (size_t step = 1; step <= slots; step++) {
+        size_t slot = (campaign->turn + step) % slots;
+        const station *station = campaign->jobs.items[slot / MAX_SIGHTINGS].station;
+        if (slot % MAX_SIGHTINGS >= station->sighting_count) continue;
+        urgency urgency = urgency_of(campaign, &station->sightings[slot % MAX_SIGHTINGS], at_end);
+        if (urgency > most) most = urgency, best = slot;
+    }
+    if (most == NO_NEWS) return false;
+    job *job = &campaign->jobs.items[best / MAX_SIGHTINGS];
+    campaign->turn = best;
+    take(campaign, job, &job->station->sightings[best % MAX_SIGHTINGS], most == SAMPLED_BEFORE);
+    return true;
+}
+
+void suspects_count(campaign *campaign) {
+    const ledger *ledger = campaign->config->ledger;
+    FOR_EACH(job, campaign->jobs)
+        for (size_t at = 0; at < MIN(job->station->sighting_count, MAX_SIGHTINGS); at++) {
+            const sighting *sighting = &job->station->sightings[at];
+            json_t *entry = table_get(&ledger->by_signature, sighting->signature);
+            if (!entry && campaign->is_over) entry = table_get(&ledger->by_place, hash_mix(sighting->place));
+            uint64_t count = sighting->count;
+            if (!entry) continue;
+            entry_count(entry, count - job->counted[at]);
+            job->counted[at] = count;
+        }
+}

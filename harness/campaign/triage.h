@@ -1,0 +1,32 @@
+/* Takes a suspect to its cause: confirms it, saves it, shrinks it, and enters it in the ledger. */
+#ifndef CAMPAIGN_TRIAGE_H
+#define CAMPAIGN_TRIAGE_H
+
+#include "campaign/ledger.h"
+
+typedef struct triage_listener {
+    void (*shrinking)(void *user, const finding *finding);
+    void (*found)(void *user,
+                  const finding *finding); /* one with a new cause, which is whole in its folder */
+    void *user;
+} triage_listener;
+
+typedef struct triage {
+    ledger *ledger;
+    triage_listener listener;
+    const void *input; /* that led to the failure, or NULL */
+    size_t size;
+    json_t *entry; /* the result: its finding or its pin */
+} triage;
+
+/* `finding` is an examined failure. False if it could not be saved, though it has been told and entered. */
+bool triage_failure(triage *triage, finding *finding, problem *problem);
+
+/* The pin that a failing schedule shrinks to, or NULL. */
+json_t *triage_find_pin(const ledger *ledger, const schedule *failing);
+
+/* Runs each finding of the ledger again, since the code may have changed: brings its line and its reports up
+ * to date, shrinks it if that was cut short, and with `marks_fixed` notes if it no longer fails. */
+bool triage_again(ledger *ledger, bool marks_fixed, problem *problem);
+
+#endif

@@ -1,0 +1,93 @@
+/* `check`: what to run before a merge. It replays the seeds, searches around them, and then searches afresh
+ * from the corpus. Only failures that are not pinned turn it red. */
+#include "base/clock.h"
+#include "campaign/campaign_file.h"
+#include "cli/searching.h"
+#include "cli/subcommands.h"
+
+/* The part of the budget, in time or in runs, that is spent around the seeds. */
+enum { AROUND_SEEDS_ONE_IN = 4 };
+
+typedef VECTOR(source) sources;
+
+/* A pinned bug can also break a seed that guards against another. */
+static bool is_pinned_elsewhere(search *search, const source *source, const finding *finding) {
+    const verdict *verdict = &finding->result.verdict;
+    bool is_unexpected = verdict->status == VERDICT_FAIL && !source_fails_as_pinned(source, verdict);
+    const json_t *pin = is_unexpected ? triage_find_pin(&search->ledger, &finding->result.schedule) : NULL;
+    if (!pin) return false;
+    text line = {0}, out = {0};
+    text_format(&line, "KNOWN  %s: it fails by the bug that %s pins\n", source->name,
+                json_text_at(pin, "file"));
+    text_add_printable(&out, line.bytes, "\n");
+    conclude(search->invocation, (junit_case){source->name, VERDICT_PASS, NULL, NULL, out.bytes, 0});
+    say(search->invocation, &out);
+    text_free(&line);
+    return true;
+}
+
+static void replay_seeds(search *search, const paths *paths, sources *seeds) {
+    FOR_EACH(path, paths->list) {
+        source source = {0};
+        finding finding = {0};
+        bool ran = !interrupted && seed_open(&source, search->invocation, *path) &&
+                   source_examine(&source, search->invocation, &finding);
+        if (ran && !is_pinned_elsewhere(search, &source, &finding))
+            replay_report(search->invocation, &source, &finding, false);
+        finding_free(&finding);
+        if (ran)
+            vector_push(*seeds, source);
+        else
+            source_free(&source);
+    }
+    if (paths->list.count) fputs("\n", search->invocation->stream);
+}
+
+static bool may_go_on(const search *search) {
+    bool is_red = search->invocation->status == VERDICT_FAIL || ledger_open_count(&search->ledger);
+    return search->invocation->status != VERDICT_ERROR && (!is_red || search->config.keeps_going);
+}
+
+/* A fix often moves a bug by one fault, and a seed is already most of the way there. */
+static void search_around(search *search, const sources *seeds) {
+    campaign_config config = search->config;
+    double shares = (double)(AROUND_SEEDS_ONE_IN * seeds->count),
+           end = clock_seconds() + config.seconds / AROUND_SEEDS_ONE_IN;
+    config.engines = 1U << ENGINE_RANDOM;
+    config.jobs = 1;
+    config.runs = config.runs ? (uint64_t)((double)config.runs / shares) : 0;
+    config.seconds /= shares;
+    FOR_EACH(seed, *seeds) {
+        config.base = &seed->schedule;
+        if (interrupted || !may_go_on(search) || (config.seconds && clock_seconds() > end) ||
+            (search->config.runs && !config.runs))
+            return;
+        search_run(search, &config);
+    }
+}
+
+void check_main(invocation *invocation) {
+    search search;
+    paths paths = {0};
+    sources seeds = {0};
+    text corpus = {0};
+    double start = clock_seconds();
+    search_begin(&search, invocation, false);
+    if (search_configure(&search) && pins_load(&search) && seeds_list(invocation, &paths)) {
+        replay_seeds(&search, &paths, &seeds);
+        if (may_go_on(&search)) search_announce(&search);
+        if (seeds.count) search_around(&search, &seeds);
+        campaign_config afresh = search.config;
+        print_corpus_path(&corpus, invocation, INPUTS_FOLDER);
+        afresh.corpus = corpus.bytes;
+        afresh.seconds = MAX(afresh.seconds / 2, afresh.seconds - (clock_seconds() - start));
+        if (afresh.runs) afresh.runs -= MIN(afresh.runs - 1, search.summary->progress.runs);
+        if (may_go_on(&search) && !interrupted) search_run(&search, &afresh);
+        search_conclude(&search);
+    }
+    FOR_EACH(seed, seeds) source_free(seed);
+    vector_free(seeds);
+    paths_free(&paths);
+    text_free(&corpus);
+    search_free(&search);
+}

@@ -1,0 +1,38 @@
+/* What the subcommands that search, or sum searches up, share. */
+#ifndef CLI_SEARCHING_H
+#define CLI_SEARCHING_H
+
+#include "campaign/campaign.h"
+#include "cli/progress.h"
+#include "cli/source.h"
+
+typedef struct search {
+    invocation *invocation;
+    source source;
+    ledger ledger;
+    summary *summary;
+    campaign_config config;
+    progress_line line;
+} search;
+
+/* Sets it up in place, with an empty ledger and summary. */
+void search_begin(search *search, invocation *invocation, bool is_lasting);
+/* Reads the flags into the config, and tests that the model sets up. An error is concluded here. */
+bool search_configure(search *search);
+void search_announce(const search *search);
+/* Runs a campaign. An error is concluded here. */
+bool search_run(search *search, const campaign_config *config);
+/* Gives the verdict, in every form that was asked for. */
+void search_conclude(search *search);
+void search_free(search *search);
+
+/* "corpus/MODEL/" and then `rest`. */
+void print_corpus_path(text *out, const invocation *invocation, const char *rest);
+/* Lists the model's regression seeds. An error is concluded here. */
+bool seeds_list(invocation *invocation, paths *found);
+/* Like source_open(), but of the flags only --set applies. */
+bool seed_open(source *source, invocation *invocation, const char *path);
+/* Adds those seeds that fail as they are pinned to. An error is concluded here. */
+bool pins_load(search *search);
+
+#endif

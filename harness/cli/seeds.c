@@ -1,0 +1,51 @@
+/* Finds a model's regression seeds, and the pinned bugs among them. */
+#include "cli/searching.h"
+
+void print_corpus_path(text *out, const invocation *invocation, const char *rest) {
+    text_format(out, "%s/", flag_value(invocation, FLAG_CORPUS, "corpus"));
+    print_slug(out, invocation->program.model->name);
+    text_format(out, "/%s", rest);
+}
+
+bool seeds_list(invocation *invocation, paths *found) {
+    text folder = {0};
+    problem problem;
+    print_corpus_path(&folder, invocation, "regressions");
+    const char *corpus = invocation->flags.values[FLAG_CORPUS];
+    bool listed = corpus && !folder_exists(corpus)
+                      ? problem_set(&problem, "--corpus: there is no folder %s", corpus)
+                      : !file_exists(folder.bytes) || folder_list(folder.bytes, ".order", found, &problem);
+    if (!listed) conclude_error(invocation, folder.bytes, &problem);
+    text_free(&folder);
+    return listed;
+}
+
+bool seed_open(source *source, invocation *invocation, const char *path) {
+    flags all = invocation->flags;
+    invocation->flags.values[FLAG_SCENARIO] = invocation->flags.values[FLAG_WORKLOAD] = NULL;
+    invocation->flags.logs.count = 0;
+    bool opened = source_open(source, invocation, path);
+    invocation->flags = all;
+    return opened;
+}
+
+bool pins_load(search *search) {
+    invocation *invocation = search->invocation;
+    paths seeds = {0};
+    bool valid = seeds_list(invocation, &seeds);
+    FOR_EACH(path, seeds.list) {
+        source source = {0};
+        finding finding = {0};
+        valid = valid && seed_open(&source, invocation, *path);
+        if (valid && source.schedule.expect.kind == EXPECT_FAIL)
+            valid = source_examine(&source, invocation, &finding);
+        if (valid && source_fails_as_pinned(&source, &finding.result.verdict)) {
+            finding_name_file(&finding, &invocation->program, *path);
+            ledger_add_pin(&search->ledger, &finding);
+        }
+        finding_free(&finding);
+        source_free(&source);
+    }
+    paths_free(&seeds);
+    return valid;
+}

@@ -1,0 +1,62 @@
+/* A whole search as Markdown, for a CI job's summary. */
+#include "report/overview.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { REPORTS_SHOWN = 10 };
+
+/* Punctuation becomes entities, so that users' text can be no markup, link or table cell. */
+static void add_plain(text *out, const char *words) {
+    text printable = {0};
+    text_add_printable(&printable, words, "");
+    for (const char *at = text_string(&printable); *at; at++)
+        if (ispunct((unsigned char)*at) && !strchr("-.,/()'", *at))
+            text_format(out, "&#%d;", *at);
+        else
+            text_add_bytes(out, at, 1);
+    text_free(&printable);
+}
+
+/* Nothing inside an indented block can end it. */
+static void add_block(text *out, const char *lines) {
+    for (size_t size; *lines; lines += size + (lines[size] != 0)) {
+        size = strcspn(lines, "\r\n");
+        text_format(out, "    %.*s\n", (int)size, lines);
+    }
+    text_add(out, "\n");
+}
+
+static void print_row(text *out, const json_t *entry) {
+    text_format(out, "| %s", entry_status(entry));
+    for (const char *const *key = (const char *[]){"headline", "source", "file", NULL}; *key; key++) {
+        text_add(out, " | ");
+        add_plain(out, json_text_at(entry, *key));
+    }
+    text_format(out, " | %lld | ", (long long)json_int_at(entry, "faults"));
+    text_add_count(out, (uint64_t)json_int_at(entry, "count"));
+    text_add(out, " |\n");
+}
+
+void overview_print_markdown(text *out, const overview *overview) {
+    const json_t *entry;
+    text_add(out, "## ");
+    add_plain(out, overview->summary->model_name);
+    text_format(out, ": %s\n\n", verdict_status_names[summary_status(overview->summary)]);
+    text summary = {0};
+    print_summary(&summary, overview->summary);
+    add_block(out, summary.bytes);
+    text_free(&summary);
+    if (overview_entry(overview, 0))
+        text_add(out, "| | Finding | Source | Schedule | Faults | Runs |\n|---|---|---|---|--:|--:|\n");
+    for (size_t at = 0; (entry = overview_entry(overview, at)); at++) print_row(out, entry);
+    for (size_t at = 0, shown = 0; (entry = overview_entry(overview, at)) && shown < REPORTS_SHOWN; at++) {
+        if (!entry_is_open(entry)) continue;
+        shown++;
+        text_add(out, "\n<details><summary>");
+        add_plain(out, json_text_at(entry, "headline"));
+        text_add(out, "</summary>\n\n");
+        add_block(out, json_text_at(entry, "report"));
+        text_add(out, "</details>\n");
+    }
+}

@@ -1,0 +1,123 @@
+/* A summary as it is saved, and the sum of several. */
+#include "report/json.h"
+#include "report/summary.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *const tally_names[] = {"sometimes", "token", "agreement", "outcome", "scenario"};
+
+static json_t *count_to_json(uint64_t count) {
+    return json_integer((json_int_t)count);
+}
+
+/* Pairs of numbers, as text: a JSON array of thousands would take a line for each. */
+static json_t *first_seen_to_json(const summary *summary) {
+    text pairs = {0};
+    for (size_t at = 0; at < FEATURE_COUNT; at++)
+        if (summary->first_seen[at])
+            text_format(&pairs, "%s%zu:%u", pairs.size ? " " : "", at, summary->first_seen[at]);
+    json_t *json = json_text(text_string(&pairs));
+    text_free(&pairs);
+    return json;
+}
+
+json_t *summary_to_state(const summary *summary) {
+    const progress *progress = &summary->progress;
+    json_t *fired = json_object(), *tallies = json_array();
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        json_put(fired, fault_kind_names[kind], count_to_json(progress->faults_fired[kind]));
+    for (const tally_entry *entry = summary->tally.entries;
+         entry < summary->tally.entries + summary->tally.count; entry++)
+        json_append(tallies, json_pack("{s:s, s:o, s:o}", "kind", tally_names[entry->kind], "name",
+                                       json_text(entry->name), "count", count_to_json(entry->count)));
+    return memory_checked(json_pack(
+        "{s:o, s:o, s:o, s:f, s:b, s:o, s:o, s:o, s:o, s:o, s:i, s:b, s:o, s:o, s:o, s:o}", "model",
+        json_text(summary->model_name), "engine", json_text(summary->engine), "seed",
+        count_to_json(summary->seed), "seconds", summary->seconds, "all_scenarios", summary->all_scenarios,
+        "runs", count_to_json(progress->runs), "deliveries", count_to_json(progress->deliveries), "replaced",
+        count_to_json(summary->replaced), "cut_off", count_to_json(progress->cut_off), "cut_off_message",
+        json_text(summary->cut_off_message), "allowed", (int)progress->allowed, "has_fields",
+        progress->has_fields, "faults_fired", fired, "tallies", tallies, "missing",
+        json_text(summary->missing), "first_seen", first_seen_to_json(summary)));
+}
+
+static uint64_t count_at(const json_t *object, const char *key) {
+    return (uint64_t)json_int_at(object, key);
+}
+
+static bool read_tallies(summary *summary, const json_t *tallies) {
+    size_t at;
+    const json_t *entry;
+    json_array_foreach(tallies, at, entry) {
+        tally_kind kind = 0;
+        while (kind < COUNT_OF(tally_names) && strcmp(tally_names[kind], json_text_at(entry, "kind")) != 0)
+            kind++;
+        const char *name = json_text_at(entry, "name");
+        bool valid = kind < COUNT_OF(tally_names) && strlen(name) <= MAX_NAME_SIZE;
+        uint64_t *counter = valid ? tally_counter(&summary->tally, kind, name) : NULL;
+        if (!counter) return false;
+        *counter = count_at(entry, "count");
+    }
+    return json_is_array(tallies);
+}
+
+static bool read_first_seen(summary *summary, const char *pairs) {
+    for (char *end; *pairs; pairs = end) {
+        unsigned long feature = strtoul(pairs, &end, 10);
+        if (*end != ':' || feature >= FEATURE_COUNT) return false;
+        summary->first_seen[feature] = (uint32_t)strtoul(end + 1, &end, 10);
+    }
+    return true;
+}
+
+bool summary_from_state(summary *summary, const json_t *state) {
+    snprintf(summary->model_name, sizeof summary->model_name, "%s", json_text_at(state, "model"));
+    snprintf(summary->engine, sizeof summary->engine, "%s", json_text_at(state, "engine"));
+    snprintf(summary->missing, sizeof summary->missing, "%s", json_text_at(state, "missing"));
+    snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%s",
+             json_text_at(state, "cut_off_message"));
+    summary->seed = count_at(state, "seed");
+    summary->seconds = json_number_value(json_object_get(state, "seconds"));
+    summary->all_scenarios = json_true_at(state, "all_scenarios");
+    summary->replaced = count_at(state, "replaced");
+    summary->progress = (progress){
+        count_at(state, "runs"), count_at(state, "deliveries"), count_at(state, "cut_off"),
+        .allowed = (unsigned)count_at(state, "allowed"), .has_fields = json_true_at(state, "has_fields")};
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        summary->progress.faults_fired[kind] =
+            count_at(json_object_get(state, "faults_fired"), fault_kind_names[kind]);
+    return json_is_integer(json_object_get(state, "runs")) && summary->seconds >= 0 &&
+           summary->seconds < 1e8 && read_tallies(summary, json_object_get(state, "tallies")) &&
+           read_first_seen(summary, json_text_at(state, "first_seen"));
+}
+
+void summary_add(summary *total, const summary *more) {
+    if (!*total->engine) {
+        memcpy(total->engine, more->engine, sizeof total->engine);
+        total->seed = more->seed;
+        total->all_scenarios = more->all_scenarios;
+    }
+    if (more->progress.cut_off)
+        memcpy(total->cut_off_message, more->cut_off_message, sizeof total->cut_off_message);
+    total->seconds = MAX(total->seconds, more->seconds);
+    total->replaced += more->replaced;
+    progress_add(&total->progress, &more->progress);
+    tally_add(&total->tally, &more->tally);
+    for (size_t at = 0; at < FEATURE_COUNT; at++)
+        if (more->first_seen[at] && (!total->first_seen[at] || more->first_seen[at] < total->first_seen[at]))
+            total->first_seen[at] = more->first_seen[at];
+}
+
+void summary_note_features(summary *summary, const uint8_t *features) {
+    for (size_t at = 0; at < FEATURE_COUNT; at++)
+        if (features[at] && !summary->first_seen[at])
+            summary->first_seen[at] = 1 + (uint32_t)(summary->seconds * TICKS_PER_SECOND);
+}
+
+size_t summary_features_by(const summary *summary, double seconds) {
+    size_t count = 0;
+    for (size_t at = 0; at < FEATURE_COUNT; at++)
+        count += summary->first_seen[at] && summary->first_seen[at] - 1 <= seconds * TICKS_PER_SECOND;
+    return count;
+}
