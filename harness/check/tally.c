@@ -1,5 +1,6 @@
 /* Counts by name over many runs. */
 #include "check/tally.h"
+#include "sim/world.h"
 
 #include <stdio.h>
 
@@ -31,4 +32,15 @@ void progress_add(progress *total, const progress *more) {
     for (int kind = 0; kind < FAULT_KINDS; kind++) total->faults_fired[kind] += more->faults_fired[kind];
     total->allowed |= more->allowed;
     total->has_fields |= more->has_fields;
+}
+
+void progress_add_world(progress *progress, const ao_world *world) {
+    progress->allowed |= world->allowed;
+    FOR_EACH(node, world->nodes) progress->has_fields |= (*node)->config.fields != NULL;
+}
+
+void progress_add_run(progress *progress, const ao_world *world) {
+    progress->deliveries += world->run.deliveries;
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        progress->faults_fired[kind] += world->run.fired_by_kind[kind];
 }

@@ -3,6 +3,7 @@
 #define CHECK_TALLY_H
 
 #include "schedule/fault.h"
+#include <anyorder.h>
 
 enum { MAX_TALLIES = 4096 };
 
@@ -33,6 +34,8 @@ typedef struct progress {
     bool has_fields;  /* likewise */
 } progress;
 
+void progress_add_world(progress *progress, const ao_world *world);
+void progress_add_run(progress *progress, const ao_world *world); /* all but the count of runs */
 void progress_add(progress *total, const progress *more);
 void tally_add(tally *total, const tally *more);
 

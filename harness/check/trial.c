@@ -159,14 +159,19 @@ void trial_finish(trial *trial) {
     const reference *reference = &trial->reference;
     finish(trial, NULL);
     if (!world->run.stopped && !reference->passed) {
-        if (world->watch.journal)
-            *world->watch.journal = (journal){.capacity = world->watch.journal->capacity};
+        if (world->watch.journal) journal_empty(world->watch.journal);
         run_without_faults(trial, world->watch);
     } else if (!world->run.stopped && world->checks->outcome == reference->outcome &&
                world->verdict->digest != reference->digest) {
         fail_diverged(trial);
     }
     if (world->watch.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
+}
+
+void trial_finish_with(trial *trial, chooser chooser) {
+    trial->world->chooser = chooser;
+    trial_finish(trial);
+    trial->world->chooser = (struct chooser){0};
 }
 
 void trial_run(trial *trial, const faults *faults, const char *file) {

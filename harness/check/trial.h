@@ -46,11 +46,12 @@ void trial_run_reference(trial *trial);
 /* Or this, for runs that are compared with nothing. */
 void trial_skip_reference(trial *trial);
 
-/* Between these two, the caller may give faults, set a chooser, and advance the world. */
+/* Between these two, the caller may give faults and advance the world. */
 void trial_begin(trial *trial);
 /* Runs to the end and makes the final checks. If that passes though the reference run did not, the reference
  * run is made again instead, so that the verdict, the fired faults and the trace are its. */
 void trial_finish(trial *trial);
+void trial_finish_with(trial *trial, chooser chooser);
 /* Both, with the given faults. `file` is where they were read from. */
 void trial_run(trial *trial, const faults *faults, const char *file);
 void trial_free(trial *trial);

@@ -27,8 +27,15 @@ static const struct {
     [FLAG_SEED] = {"seed", "N", "repeat an earlier search; otherwise a seed is chosen and printed"},
     [FLAG_JOBS] = {"jobs", "N", "engine processes at once; default one for each engine"},
     [FLAG_KEEP_GOING] = {"keep-going", NULL, "go on past failures, and keep the shortest of each cause"},
-    [FLAG_SHARD] = {"shard", "I/N", "be the Ith of N searches, whose folders merge joins"},
+    [FLAG_SHARD] = {"shard", "I/N", "be the Ith of N searches that share the work"},
     [FLAG_REQUIRE_REACHED] = {"require-reached", NULL, "fail if a declared \"sometimes\" never happened"},
+    [FLAG_FAULTS] = {"faults", "K", "try every schedule with up to this many faults; default 1"},
+    [FLAG_LAGS] = {"lags", "TIMES", "the lengths of lags, with commas; default 1ms,10ms,100ms and so on"},
+    [FLAG_DOWNTIMES] = {"downtimes", "TIMES", "the same for crashes, pauses and cuts"},
+    [FLAG_ORDERS] = {"orders", "MESSAGES",
+                     "instead, try every arrival order of these: such as 'Pay, A->B Ack #1'"},
+    [FLAG_ACROSS_NODES] = {"across-nodes", NULL,
+                           "with --orders, also the orders in which each node sees the same"},
     [FLAG_TRACE] = {"trace", NULL, "show every event, with its cause and its place in the source"},
     [FLAG_STACKS] = {"stacks", NULL, "the same, with call stacks"},
     [FLAG_BREAK] = {"break", "EVENT",
@@ -79,6 +86,28 @@ static bool read_seconds(const char *value, double *seconds, problem *problem) {
                        value);
 }
 
+static int by_length(const void *first, const void *second) {
+    int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static bool read_lengths(const char *list, swept_lengths *lengths, problem *problem) {
+    text item = {0};
+    bool valid = true;
+    for (lengths->count = 0; valid && list_next(&list, &item);) {
+        scanner scanner = {item.bytes, problem};
+        int64_t length_us = 0;
+        valid = scan_duration(&scanner, &length_us) && scan_end(&scanner);
+        if (valid && (!length_us || lengths->count == MAX_SWEPT_LENGTHS))
+            valid = problem_set(problem, "expected at most %d times, each above 0", MAX_SWEPT_LENGTHS);
+        if (!valid || bsearch(&length_us, lengths->us, lengths->count, sizeof length_us, by_length)) continue;
+        lengths->us[lengths->count++] = length_us;
+        qsort(lengths->us, lengths->count, sizeof length_us, by_length);
+    }
+    text_free(&item);
+    return valid && (lengths->count || problem_set(problem, "the value is empty"));
+}
+
 static bool read_choice(const char *value, const char *const *names, unsigned *choice, problem *problem) {
     nearest nearest = {.wrong = value};
     for (*choice = 0; names[*choice]; ++*choice) {
@@ -125,6 +154,9 @@ static bool read_value(flags *flags, flag flag, const char *value, problem *prob
     case FLAG_RUNS: return read_count(value, 1, INT64_MAX, &flags->runs, problem);
     case FLAG_SEED: return read_count(value, 0, INT64_MAX, &flags->seed, problem);
     case FLAG_JOBS: return read_count(value, 1, MAX_JOBS, &flags->jobs, problem);
+    case FLAG_FAULTS: return read_count(value, 1, MAX_SWEPT_FAULTS, &flags->faults, problem);
+    case FLAG_LAGS: return read_lengths(value, &flags->lags, problem);
+    case FLAG_DOWNTIMES: return read_lengths(value, &flags->downtimes, problem);
     case FLAG_TIME: return read_seconds(value, &flags->seconds, problem);
     case FLAG_TIMEOUT: return read_seconds(value, &flags->timeout_seconds, problem);
     default: return *value || !known[flag].value || problem_set(problem, "the value is empty");

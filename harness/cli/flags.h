@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "campaign/engine.h"
+#include "search/sweep.h"
 
 typedef enum flag {
     FLAG_SCENARIO,
@@ -19,6 +20,11 @@ typedef enum flag {
     FLAG_KEEP_GOING,
     FLAG_SHARD,
     FLAG_REQUIRE_REACHED,
+    FLAG_FAULTS,
+    FLAG_LAGS,
+    FLAG_DOWNTIMES,
+    FLAG_ORDERS,
+    FLAG_ACROSS_NODES,
     FLAG_TRACE,
     FLAG_STACKS,
     FLAG_BREAK,
@@ -47,7 +53,8 @@ typedef struct flags {
     unsigned engines; /* a bit for each kind */
     unsigned shard, shards;
     strategy strategy;
-    uint64_t workload, runs, seed, jobs;
+    uint64_t workload, runs, seed, jobs, faults;
+    swept_lengths lags, downtimes;
     double seconds, timeout_seconds;
 } flags;
 

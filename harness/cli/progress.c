@@ -31,11 +31,16 @@ static void draw(progress_line *line, text *words) {
 }
 
 void progress_show(progress_line *line, const summary *summary) {
+    progress_show_with(line, summary, "");
+}
+
+void progress_show_with(progress_line *line, const summary *summary, const char *more) {
     if (!is_live() && summary->seconds < MAX(line->next_seconds, FIRST_PLAIN_SECONDS)) return;
     line->next_seconds =
         summary->seconds + MIN(MAX(summary->seconds / 4, FIRST_PLAIN_SECONDS), LONGEST_PLAIN_SECONDS);
     text words = {0};
     print_progress(&words, summary);
+    text_add(&words, more);
     draw(line, &words);
 }
 

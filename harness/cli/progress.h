@@ -12,6 +12,7 @@ typedef struct progress_line {
 } progress_line;
 
 void progress_show(progress_line *line, const summary *summary);
+void progress_show_with(progress_line *line, const summary *summary, const char *more);
 void progress_show_shrinking(progress_line *line, const finding *finding);
 /* Call it before printing anything else. */
 void progress_clear(progress_line *line);

@@ -14,7 +14,7 @@ static void report_nothing_to_shrink(invocation *invocation, const source *sourc
     say(invocation, &out);
 }
 
-static void shrink_failure(invocation *invocation, const source *source, finding *finding) {
+void shrink_failure(invocation *invocation, const char *name, finding *finding) {
     problem problem;
     progress_line line = {0};
     bool saved = finding_save(finding, &invocation->program, flag_value(invocation, FLAG_OUT, "findings"),
@@ -24,8 +24,8 @@ static void shrink_failure(invocation *invocation, const source *source, finding
     saved = saved && finding_file(finding, &invocation->program, true, &problem);
     progress_clear(&line);
     invocation->runs += finding->shrink_runs;
-    conclude_failure(invocation, source->name, finding);
-    if (!saved) conclude_error(invocation, source->name, &problem);
+    conclude_failure(invocation, name, finding);
+    if (!saved) conclude_error(invocation, name, &problem);
 }
 
 void shrink_main(invocation *invocation) {
@@ -41,7 +41,7 @@ void shrink_main(invocation *invocation) {
     if (source_open(&source, invocation, flags->operands.count ? flags->operands.items[0] : NULL) &&
         source_examine(&source, invocation, &finding)) {
         if (finding.result.verdict.status == VERDICT_FAIL)
-            shrink_failure(invocation, &source, &finding);
+            shrink_failure(invocation, source.name, &finding);
         else
             report_nothing_to_shrink(invocation, &source, &finding.result.verdict);
     }

@@ -10,6 +10,7 @@ void run_main(invocation *invocation);
 void fuzz_main(invocation *invocation);
 void replay_main(invocation *invocation);
 void shrink_main(invocation *invocation);
+void sweep_main(invocation *invocation);
 void keep_main(invocation *invocation);
 void share_main(invocation *invocation);
 void check_main(invocation *invocation);
@@ -22,6 +23,8 @@ void replay_source(invocation *invocation, const source *source, bool alone);
 
 /* Judges one that has been examined. */
 void replay_report(invocation *invocation, const source *source, finding *finding, bool alone);
+/* Saves an examined failure as a new finding, shrinks it and concludes it. */
+void shrink_failure(invocation *invocation, const char *name, finding *finding);
 /* A folder gives its schedules or, if it has none, all its files as an engine's inputs. */
 bool replay_expand(const char *operand, paths *found, problem *problem);
 

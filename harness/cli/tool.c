@@ -38,6 +38,11 @@ static const subcommand subcommands[] = {
      replay_main},
     {"shrink", " FILE", "Cut a failure down to its cause, as a new finding", "findings/NAME/found.order", 0,
      1, REPORTING, shrink_main},
+    {"sweep", " [FILE]", "Try every schedule with a few faults, or every order of some messages",
+     "--faults 2", 0, 1,
+     REPORTING | FLAG(FAULTS) | FLAG(LAGS) | FLAG(DOWNTIMES) | FLAG(ORDERS) | FLAG(ACROSS_NODES) |
+         FLAG(TIME) | FLAG(RUNS) | FLAG(SHARD),
+     sweep_main},
     {"keep", " FILE", "File a finding as a regression seed, or refresh a seed",
      "findings/NAME/shrunk.order --known", 1, 1, EVERYWHERE | FLAG(KNOWN) | FLAG(NAME) | FLAG(CORPUS),
      keep_main},

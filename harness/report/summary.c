@@ -29,7 +29,7 @@ static size_t count_tallies(const summary *summary, tally_kind kind, bool only_h
 
 static bool is_allowed(const progress *progress, fault_kind kind) {
     static const unsigned needs[FAULT_KINDS] = {[FAULT_DROP] = AO_LOSE,
-                                                [FAULT_CUT] = AO_LOSE,
+
                                                 [FAULT_DUPLICATE] = AO_DUPLICATE,
                                                 [FAULT_CRASH] = AO_CRASH,
                                                 [FAULT_PAUSE] = AO_PAUSE};
@@ -173,6 +173,10 @@ void print_summary(text *out, const summary *summary) {
     if (status == VERDICT_INCONCLUSIVE) summary_doubts(&doubts, summary);
     print_indented(out, 6, text_string(&doubts));
     text_free(&doubts);
+    print_summary_counts(out, summary);
+}
+
+void print_summary_counts(text *out, const summary *summary) {
     text_add(out, "\n");
     print_tallies(out, summary, "runs", TALLY_SCENARIO);
     text_format(out, "   %-*s", LABEL_COLUMNS, "messages");
@@ -185,7 +189,7 @@ void print_summary(text *out, const summary *summary) {
     if (summary->replaced)
         text_format(out, "   %-*s%" PRIu64 " times, after a death or a hang\n", LABEL_COLUMNS, "restarted",
                     summary->replaced);
-    if (status != VERDICT_FAIL || summary->progress.runs > 1000) print_gaps(out, summary);
+    if (!summary->failures || summary->progress.runs > 1000) print_gaps(out, summary);
 }
 
 static json_t *tallies_to_json(const summary *summary, tally_kind kind) {

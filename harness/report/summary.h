@@ -32,6 +32,7 @@ void summary_doubts(text *out, const summary *summary);
 /* The names of the "sometimes" that no run reached. */
 json_t *summary_unreached(const summary *summary);
 void print_summary(text *out, const summary *summary);
+void print_summary_counts(text *out, const summary *summary); /* its lower part alone */
 void summary_to_json(json_t *object, const summary *summary);
 /* One line, for a search that is under way. */
 void print_progress(text *out, const summary *summary);

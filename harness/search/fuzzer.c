@@ -54,9 +54,7 @@ static trial *find_trial(fuzzer *fuzzer, const input *input) {
     trial_run_reference(trial);
     verdict_clear(fuzzer->stage.verdict);
     fuzzer->keys[slot] = key;
-    progress *progress = &fuzzer->station->progress;
-    progress->allowed |= trial->world->allowed;
-    FOR_EACH(node, trial->world->nodes) progress->has_fields |= (*node)->config.fields != NULL;
+    progress_add_world(&fuzzer->station->progress, trial->world);
     trial->runs = checks_counter(trial->world, (ao_site){0}, TALLY_SCENARIO, trial->world->scenario->name);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
     return trial;
@@ -91,11 +89,10 @@ static void run_input(fuzzer *fuzzer, const input *input) {
         run_twice(fuzzer, trial, input);
     else
         plan_run(trial, &fuzzer->base.faults, "", input);
-    const run_state *run = &trial->world->run;
+
     for (size_t at = 0; seen && fuzzer->guide.features && at < FEATURE_COUNT; at++)
         seen[at] |= fuzzer->guide.features[at];
-    progress->deliveries += run->deliveries;
-    for (int kind = 0; kind < FAULT_KINDS; kind++) progress->faults_fired[kind] += run->fired_by_kind[kind];
+    progress_add_run(progress, trial->world);
 }
 
 /* A failing input must not join an engine's corpus, where its offspring would all fail too. */

@@ -3,6 +3,7 @@
 
 #include "search/noise.h"
 #include "search/reorder.h"
+#include "search/sweep.h"
 #include "sim/given.h"
 #include "sim/inject.h"
 #include "sim/model.h"
@@ -143,9 +144,7 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     placed_gene *list = plan.placed;
     for (int kind = 0; kind < POINT_KINDS; kind++) list = place_genes(&plan, input, kind, list);
     for (int kind = 0; kind < POINT_KINDS; kind++) ask_again(&plan, kind);
-    plan.world->chooser = (chooser){choose, &plan};
-    trial_finish(trial);
-    plan.world->chooser = (chooser){0};
+    trial_finish_with(trial, (chooser){choose, &plan});
 }
 
 void plan_choose_context(const ao_model *model, const input *input, context *context) {
@@ -171,5 +170,5 @@ static void run_bytes(trial *trial, const faults *base, const char *file, const 
 }
 
 void plan_serve(const ao_model *model, int desk, int socket) {
-    worker_serve(model, (bytes_reader){choose_context_from_bytes, run_bytes}, desk, socket);
+    worker_serve(model, (searcher){choose_context_from_bytes, run_bytes, sweep_continue}, desk, socket);
 }

@@ -86,7 +86,7 @@ bool inject_maybe(ao_world *world, event *question) {
     return fire_at_event(world, FAULT_MAYBE, question, 0);
 }
 
-static bool may_begin(const ao_world *world, fault_kind kind, const ao_node *node) {
+bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node) {
     if (world->run.now_us >= world->run.horizon_us) return false;
     if (kind == FAULT_CUT) return true;
     if (node->outage) return false;
@@ -95,17 +95,17 @@ static bool may_begin(const ao_world *world, fault_kind kind, const ao_node *nod
            (!world->contract.max_crashes || world->run.crashes < world->contract.max_crashes);
 }
 
-static int64_t outage_length_us(const ao_world *world, int64_t wanted_us) {
+int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us) {
     if (world->contract.max_outage_us) wanted_us = MIN(wanted_us, world->contract.max_outage_us);
-    return MIN(wanted_us, world->run.horizon_us - world->run.now_us);
+    return MIN(wanted_us, world->run.horizon_us - from_us);
 }
 
 bool inject_crash(ao_world *world, event *handled, int64_t for_us) {
-    if (!world_counts(world) || !may_begin(world, FAULT_CRASH, handled->route->node)) return false;
+    if (!world_counts(world) || !outage_may_begin(world, FAULT_CRASH, handled->route->node)) return false;
     world->run.crash = (fault){.kind = FAULT_CRASH,
                                .event = event_identity(handled),
                                .effects = world->run.effects,
-                               .length_us = outage_length_us(world, for_us)};
+                               .length_us = outage_length_us(world, world->run.now_us, for_us)};
     world_cover(world, hash_mix(handled->route->hash + FAULT_KINDS + MIN(world->run.effects, 8)));
     fire(world, &world->run.crash, handled->cause);
     world->run.cut_short = true;
@@ -121,8 +121,8 @@ void inject_later(ao_world *world, const fault *fault, bool *fired) {
 }
 
 void inject_now(ao_world *world, outage *outage) {
-    if (!may_begin(world, outage->fault.kind, outage->node)) return;
-    outage->fault.length_us = outage_length_us(world, outage->fault.length_us);
+    if (!outage_may_begin(world, outage->fault.kind, outage->node)) return;
+    outage->fault.length_us = outage_length_us(world, world->run.now_us, outage->fault.length_us);
     if (outage->fired) *outage->fired = true;
     fire(world, &outage->fault, 0);
     outage_begin(world, outage);

@@ -26,6 +26,10 @@ void inject_now(ao_world *world, outage *outage);
 void inject_release(ao_world *world, event *held);
 void inject_recovery(ao_world *world, outage *outage);
 
+/* What the contract allows of a crash, a pause or a cut. */
+bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node);
+int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us);
+
 /* Whether a message on the route can be lost now, by a drop, a cut or a crash. */
 static inline bool may_lose(const ao_world *world, const route *route) {
     return route->allow & AO_LOSE &&

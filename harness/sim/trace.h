@@ -72,6 +72,11 @@ static inline trace_level record_level(record_kind kind) {
     return kind < RECORD_HANDLE ? TRACE_FAULTS : kind < RECORD_WAIT ? TRACE_OUTLINE : TRACE_FULL;
 }
 
+static inline void journal_empty(journal *journal) {
+    journal->size = 0;
+    journal->overflowed = false;
+}
+
 void journal_add(journal *journal, const record *record);
 /* Replaces the trace with a copy of the journal. */
 void trace_read(trace *trace, const journal *journal);

@@ -3,20 +3,23 @@
 #define WORKER_DESK_H
 
 #include "base/file.h"
+#include "check/tally.h"
 #include "sim/trace.h"
 #include "sim/verdict.h"
+#include <stdalign.h>
 
 #define WORKER_ARGUMENT "--internal-worker"
 /* The names under which a worker reads a request's text. */
 #define REQUEST_CONTEXT "<context>"
 #define REQUEST_FAULTS "<faults>"
 
-enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16 };
+enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, BOARD_SIZE = 9 << 20 };
 
 typedef enum request_kind {
     REQUEST_RUN,
     REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
     REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
+    REQUEST_SWEEP,     /* more of the sweep that is on the board */
     REQUEST_DESCRIBE   /* the answer "world" */
 } request_kind;
 
@@ -52,6 +55,9 @@ typedef struct desk {
     size_t completed_size;
     uint8_t coverage[COVERAGE_PLACES]; /* the features, and then the edges of an instrumented model */
 
+    tally tally; /* of all requests */
+    alignas(
+        16) char board[BOARD_SIZE]; /* the caller's and the searcher's; it lasts from request to request */
     /* The request's context, faults and bytes; later, the completed context. */
     char text[MAX_FILE_SIZE];
 } desk;

@@ -12,7 +12,7 @@
 
 typedef struct server {
     desk *desk;
-    bytes_reader reader;
+    searcher searcher;
     stage stage;
     trial trial;
     faults faults;
@@ -87,7 +87,9 @@ static void run(server *server) {
     }
     desk->phase = WORKER_RUNNING;
     if (desk->request.kind == REQUEST_RUN_BYTES)
-        server->reader.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
+        server->searcher.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
+    else if (desk->request.kind == REQUEST_SWEEP)
+        server->searcher.sweep(trial, desk->board);
     else if (desk->request.wants_log)
         answer_with_log(trial, &server->faults, REQUEST_FAULTS);
     else
@@ -107,8 +109,8 @@ static void serve_request(server *server) {
                                   .journal = desk_journal(desk),
                                   .pulse = &desk->pulse};
     if (desk->request.kind == REQUEST_RUN_BYTES)
-        server->reader.choose_context(server->stage.model, server->bytes.bytes, server->bytes.size,
-                                      &server->trial.context);
+        server->searcher.choose_context(server->stage.model, server->bytes.bytes, server->bytes.size,
+                                        &server->trial.context);
     if (desk->context_size && !trial_prepare(&server->trial, &server->stage)) return;
     if (desk->request.wants_context) write_completed_context(server);
     if (desk->request.kind == REQUEST_DESCRIBE)
@@ -117,14 +119,16 @@ static void serve_request(server *server) {
         run(server);
 }
 
-void worker_serve(const ao_model *model, bytes_reader reader, int desk_descriptor, int socket) {
+void worker_serve(const ao_model *model, searcher searcher, int desk_descriptor, int socket) {
     own_desk = page_open(desk_descriptor).bytes;
     fatal_listen(report_fatal);
     limit_own_memory();
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     static server server;
-    server = (struct server){
-        .desk = own_desk, .reader = reader, .stage = {.model = model, .verdict = &own_desk->verdict}};
+    server =
+        (struct server){.desk = own_desk,
+                        .searcher = searcher,
+                        .stage = {.model = model, .verdict = &own_desk->verdict, .tally = &own_desk->tally}};
     for (char signal; read(socket, &signal, 1) == 1;) {
         serve_request(&server);
         fflush(stdout);

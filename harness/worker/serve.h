@@ -4,13 +4,14 @@
 
 #include "check/trial.h"
 
-/* How fuzz bytes become a run. Workers know nothing of that themselves. */
-typedef struct bytes_reader {
+/* How fuzz bytes become a run, and how a sweep goes on. Workers know nothing of that themselves. */
+typedef struct searcher {
     void (*choose_context)(const ao_model *model, const void *bytes, size_t size, context *context);
     void (*run)(trial *trial, const faults *faults, const char *file, const void *bytes, size_t size);
-} bytes_reader;
+    void (*sweep)(trial *trial, void *board);
+} searcher;
 
 /* Answers requests until the socket closes. */
-_Noreturn void worker_serve(const ao_model *model, bytes_reader reader, int desk, int socket);
+_Noreturn void worker_serve(const ao_model *model, searcher searcher, int desk, int socket);
 
 #endif

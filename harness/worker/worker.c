@@ -81,9 +81,13 @@ void worker_use(worker *worker, const context *context) {
     text_cut(&worker->context_text, 0);
 }
 
-static void write_request(worker *worker, request request, const faults *faults) {
+desk *worker_desk(worker *worker) {
     if (!worker->page.bytes) worker->page = page_create(sizeof(desk) + sizeof(journal) + JOURNAL_CAPACITY);
-    desk *desk = worker->page.bytes;
+    return worker->page.bytes;
+}
+
+static void write_request(worker *worker, request request, const faults *faults) {
+    desk *desk = worker_desk(worker);
     if (!worker->context_text.size) {
         order_print_header(&worker->context_text, worker->context);
         order_print_inputs(&worker->context_text, worker->context);
@@ -204,9 +208,9 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     text_cut(&worker->child.tail, 0);
     ending ending = send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker) : DIED;
     result->verdict = desk->verdict;
-    worker->has_context =
-        desk->phase >= WORKER_IN_REFERENCE &&
-        (request.kind == REQUEST_RUN || (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
+    worker->has_context = desk->phase >= WORKER_IN_REFERENCE &&
+                          (request.kind == REQUEST_RUN || request.kind == REQUEST_SWEEP ||
+                           (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
     if (ending != ANSWERED) judge_death(worker, ending, result);
     text_cut(&result->output, 0);
     text_add(&result->output, text_string(&worker->child.tail));

@@ -24,6 +24,7 @@ typedef struct worker {
     bool has_context;
 } worker;
 
+desk *worker_desk(worker *worker);
 /* The context must stay as it is until the next call of this. */
 void worker_use(worker *worker, const context *context);
 void worker_ask(worker *worker, request request, const faults *faults, result *result);
