@@ -5,6 +5,8 @@
 
 #include <lualib.h>
 
+enum { API_SIZE = 64 }; /* a table that never grows leaves no garbage for each reset to copy */
+
 static const luaL_Reg libraries[] = {
     {"_G", luaopen_base},     {"package", luaopen_package}, {"coroutine", luaopen_coroutine},
     {"table", luaopen_table}, {"os", luaopen_os},           {"string", luaopen_string},
@@ -94,7 +96,7 @@ static int open_api(lua_State *lua) {
                                                  check_functions,    field_functions, library_functions,
                                                  database_functions, script_functions};
     source_load_built_in(lua, "anyorder.api");
-    lua_newtable(lua);
+    lua_createtable(lua, 0, API_SIZE);
     for (size_t at = 0; at < COUNT_OF(groups); at++) add_functions(lua, groups[at]);
     lua_pushinteger(lua, AO_AFTER_HEAL);
     lua_setfield(lua, -2, "AFTER_HEAL");

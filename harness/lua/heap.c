@@ -9,8 +9,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Sizes rise in steps up to SMALL_SIZE, and double from there. */
-enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, CLASSES = SMALL_SIZE / STEP + 64 };
+/* Sizes rise in equal steps up to SMALL_SIZE, and from there in four steps to each doubling. */
+enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, SMALL_CLASSES = SMALL_SIZE / STEP };
+enum { CLASSES = SMALL_CLASSES + 4 * (32 - SMALL_BITS) };
 enum { LARGE_SIZE = 2 << 20, KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16 };
 
 /* It comes before each block. */
@@ -28,12 +29,14 @@ struct heap_head {
 static unsigned class_of(size_t size) {
     size_t last = size + sizeof(prefix) - 1;
     if (last < SMALL_SIZE) return (unsigned)(last / STEP);
-    return SMALL_SIZE / STEP + (unsigned)(63 - __builtin_clzll(last)) - SMALL_BITS;
+    unsigned top_bit = (unsigned)(63 - __builtin_clzll(last));
+    return SMALL_CLASSES + 4 * (top_bit - SMALL_BITS) + (unsigned)(last >> (top_bit - 2) & 3);
 }
 
 static size_t size_of_class(unsigned size_class) {
-    if (size_class < SMALL_SIZE / STEP) return (size_t)(size_class + 1) * STEP;
-    return (size_t)2 * SMALL_SIZE << (size_class - SMALL_SIZE / STEP);
+    if (size_class < SMALL_CLASSES) return (size_t)(size_class + 1) * STEP;
+    unsigned large = size_class - SMALL_CLASSES;
+    return (size_t)(4 + large % 4 + 1) << (SMALL_BITS - 2 + large / 4);
 }
 
 static size_t whole_pages(size_t size) {
