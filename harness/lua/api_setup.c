@@ -128,7 +128,7 @@ static int add_check(lua_State *lua) {
 }
 
 static int agree(lua_State *lua) {
-    const char *property = argument_text(lua, 1), *paths = argument_text(lua, 2);
+    const char *property = argument_text(lua, 1), *paths = argument_names(lua, 2);
     if (declaring(lua)) ao_agree_at(here(lua), declaring(lua), property, paths);
     return 0;
 }

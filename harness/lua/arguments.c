@@ -123,6 +123,10 @@ static const char *read_names(lua_State *lua, int index, const char *setting) {
     return names.bytes;
 }
 
+const char *argument_names(lua_State *lua, int index) {
+    return read_names(lua, index, NULL);
+}
+
 static unsigned read_allow(lua_State *lua, const char *words) {
     static const char *const names[] = {"lose",        "duplicate",  "crash", "pause",
                                         "late_timers", "everything", NULL};

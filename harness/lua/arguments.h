@@ -17,6 +17,7 @@ void replace_functions(lua_State *lua, const char *library, const luaL_Reg *func
 int call_original(lua_State *lua);
 
 const char *argument_text(lua_State *lua, int index);
+const char *argument_names(lua_State *lua, int index); /* joined by commas; valid until the next call */
 int64_t argument_integer(lua_State *lua, int index);
 /* An integer, or the hash of a text. */
 uint64_t argument_key(lua_State *lua, int index);

@@ -31,7 +31,7 @@ static void push_converted(lua_State *lua, const buffer *content, const char *pa
 }
 
 /* (path, encoding) -> text, the path as messages show it. With no encoding, the bytes stay as they are. */
-static int read_text(lua_State *lua) {
+static int read_file(lua_State *lua) {
     const char *path = source_resolve(argument_text(lua, 1));
     const buffer *content = source_read(lua, path);
     if (lua_isnoneornil(lua, 2))
@@ -68,7 +68,8 @@ void require_overrides_used(lua_State *lua) {
                     key);
 }
 
+const api_function file_functions[] = {{"read_file", read_file, ANYWHERE}, {0}};
 const api_function data_file_functions[] = {
-    {"read_text", read_text, ANYWHERE}, {"take_overrides", take_overrides, ANYWHERE},
+    {"take_overrides", take_overrides, ANYWHERE},
     {"parse_tab", tab_parse, ANYWHERE}, {"parse_cell", tab_parse_cell, ANYWHERE},
     {"parse_xml", xml_parse, ANYWHERE}, {0}};

@@ -94,7 +94,7 @@ static int open_private(lua_State *lua) {
 static int open_api(lua_State *lua) {
     static const api_function *const groups[] = {setup_functions,    node_functions,  handler_functions,
                                                  check_functions,    field_functions, library_functions,
-                                                 database_functions, script_functions};
+                                                 database_functions, script_functions, file_functions};
     source_load_built_in(lua, "anyorder.api");
     lua_createtable(lua, 0, API_SIZE);
     for (size_t at = 0; at < COUNT_OF(groups); at++) add_functions(lua, groups[at]);

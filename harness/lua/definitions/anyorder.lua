@@ -1,6 +1,6 @@
 ---@meta anyorder
--- The Lua API, for editors: add this folder to LuaLS's `workspace.library`. Each function is the one in anyorder.h
--- with the same name after `ao_`. Times are virtual microseconds.
+-- The Lua API, for editors: add this folder to LuaLS's `workspace.library`. A function means the same as the
+-- one in C with its name after `ao_`, where there is one. Times are virtual microseconds.
 
 ---@alias anyorder.Names string|string[] a list, or one string with commas; a node's name may end in `*`
 ---@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers and everything
@@ -95,7 +95,7 @@ function ao.token_kind(kind, config) end
 function ao.check(config) end
 
 ---@param property string
----@param paths string
+---@param paths anyorder.Names
 function ao.agree(property, paths) end
 
 ---@param name string
@@ -286,6 +286,12 @@ function ao.field_varies(value) end
 ---@param values table
 ---@return table
 function ao.field_set(values) end
+
+---@param path string from the model's folder
+---@param encoding? string as iconv names it; the text is then converted to UTF-8
+---@return string content
+---@return string path as messages show it
+function ao.read_file(path, encoding) end
 
 ---Replaces `owner[name]`.
 ---@param owner table

@@ -143,7 +143,7 @@ end
 ---@param options? {encoding: string} for one that Expat lacks, such as GBK
 function Widget:load(file, describe, options)
     private.check_settings(options or {}, {encoding = true})
-    local text, path = private.read_text(file, options and options.encoding)
+    local text, path = ao.read_file(file, options and options.encoding)
     local function build(parent, element)
         local properties, widget, succeeded = describe(element), parent, true
         if properties then succeeded, widget = pcall(parent.add, parent, properties) end

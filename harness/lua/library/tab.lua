@@ -115,7 +115,7 @@ end
 ---@return table rows each a table of values by column
 function tab.load(file, options)
     options = complete(options or {})
-    local text, path = private.read_text(file, options.encoding)
+    local text, path = ao.read_file(file, options.encoding)
     local rows, numbers, types =
         parsed(pcall(private.parse_tab, text, path, options.separators, options.types, options.type_row))
     check_index(path, options.index, types)

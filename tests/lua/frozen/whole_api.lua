@@ -7,6 +7,7 @@ local function till(name)
     local screen = require "anyorder.screen"
     local prices = tab.load("Prices.tab",
         {index = "ID", encoding = "UTF-8", separators = "/", type_row = 2, types = {uint = "int"}})
+    insist(ao.read_file("Prices.tab"):find("ID\t") == 1 and ao.read_file("layout.xml", "GBK"):find("<") == 1)
     local shop, state = {}, {total = 0, drawn = {}}
     function shop.sell(sale, price)
         repeat
@@ -93,6 +94,7 @@ local function setup()
     ao.token_kind("coupon", {where = "store", at_most_once = true, replicas = "ledger"})
     ao.sometimes("a sale")
     ao.agree("the till shows the ledger's total", "ledger.total, till.screen.Total.text")
+    ao.agree("the till has the ledger's total", {"ledger.total", "till.state.total"})
     ao.check {nodes = "ledger", after_step = function()
         ao.monotone("the total", ao.store_get("total") or 0, {key = 1, falling = false, stored = true})
     end}
