@@ -14,6 +14,14 @@ json_t *json_text(const char *string) {
     return memory_checked(value);
 }
 
+bool string_is_utf8(const char *string) {
+    if (string_is_printable(string)) return true;
+    json_t *value = json_string(string);
+    bool is_utf8 = value;
+    json_decref(value);
+    return is_utf8;
+}
+
 static int add_piece(const char *bytes, size_t size, void *text) {
     text_add_bytes(text, bytes, size);
     return 0;

@@ -8,6 +8,7 @@
 
 /* NULL gives null. Bytes that are not UTF-8 become \xNN. */
 json_t *json_text(const char *string);
+bool string_is_utf8(const char *string);
 void text_add_json(text *text, const json_t *value, size_t flags);
 
 /* An object's member, or 0, false or "" if it has none of that type. */

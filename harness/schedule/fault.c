@@ -27,9 +27,14 @@ uint64_t fault_hash(const fault *fault) {
     return hash_bytes(parts, sizeof parts, 0);
 }
 
+bool word_needs_quotes(const char *word, const char *symbols) {
+    return strpbrk(word, symbols) || strchr(word, ' ') || strstr(word, "\xc2\xa0") ||
+           strstr(word, "\xe3\x80\x80");
+}
+
 void name_print(text *out, name_id name) {
     const char *word = name_text(name);
-    if (*word && !strpbrk(word, " \"#,*{>=") && !strstr(word, "\xc2\xa0") && !strstr(word, "\xe3\x80\x80"))
+    if (*word && !word_needs_quotes(word, "\"#,*{>="))
         text_add(out, word);
     else
         text_add_quoted(out, word);

@@ -75,7 +75,8 @@ static inline uint64_t event_hash_on_route(uint64_t route_hash, uint32_t occurre
 uint64_t event_hash(const event_id *event);
 uint64_t fault_hash(const fault *fault);
 
-void name_print(text *out, name_id name); /* quoted if it could be misread */
+bool word_needs_quotes(const char *word, const char *symbols); /* it has one of them, or a blank */
+void name_print(text *out, name_id name);                      /* quoted if it could be misread */
 void occurrence_print(text *out, const event_id *event);
 void event_print(text *out, const event_id *event);
 /* `aligned` pads the first word, as files do. */

@@ -59,6 +59,15 @@ static bool scan_crash_in_handler(scanner *scanner, fault *fault) {
     return skip_keyword(scanner, "effect") || scan_keyword(scanner, "effects");
 }
 
+/* Peers are kept as a comma-separated list. */
+static bool scan_peer(scanner *scanner, name_id *peer) {
+    if (!scan_name(scanner, "a node", peer)) return false;
+    const char *name = name_text(*peer);
+    return (!strchr(name, ',') && name[0] != ' ' && name[strlen(name) - 1] != ' ') ||
+           problem_set(scanner->problem, "\"%s\" is no node's name: it has a comma, or a blank at one end",
+                       name);
+}
+
 static bool scan_peers(scanner *scanner, fault *cut) {
     cut->one_way = skip_symbol(scanner, "->");
     if (!cut->one_way && !scan_keyword(scanner, "from")) return false;
@@ -67,7 +76,7 @@ static bool scan_peers(scanner *scanner, fault *cut) {
     bool scanned;
     do {
         name_id peer;
-        scanned = scan_name(scanner, "a node", &peer);
+        scanned = scan_peer(scanner, &peer);
         text_format(&peers, "%s%s", peers.size ? "," : "", name_text(peer));
     } while (scanned && skip_symbol(scanner, ","));
     cut->peers = name_of(peers.bytes);

@@ -17,28 +17,48 @@ typedef struct reader {
     int64_t origin_us; /* the clock reading that stands for time 0 */
 } reader;
 
+typedef enum line_kind { LINE_HEADER = 1, LINE_COMMAND = 2, LINE_STORED = 4 } line_kind;
+
+static const struct known_key {
+    const char *name;
+    unsigned lines; /* the kinds that may have it */
+} known[] = {{"node", LINE_COMMAND | LINE_STORED},
+             {"time", LINE_COMMAND},
+             {"time_us", LINE_COMMAND},
+             {"type", LINE_COMMAND},
+             {"arguments", LINE_COMMAND},
+             {"fields", LINE_COMMAND},
+             {"digest", LINE_COMMAND},
+             {"key", LINE_STORED},
+             {"text", LINE_STORED},
+             {"hex", LINE_STORED},
+             {"model", LINE_HEADER},
+             {"rules", LINE_HEADER},
+             {"scenario", LINE_HEADER},
+             {"workload", LINE_HEADER},
+             {"set", LINE_HEADER},
+             {"start", LINE_HEADER}};
+
+static bool add_known_key(reader *reader, json_t *tidy, const char *key, json_t *value) {
+    nearest nearest = {.wrong = key};
+    for (size_t at = 0; at < COUNT_OF(known); at++) {
+        if (strcasecmp(known[at].name, key) != 0) continue;
+        if (json_object_get(tidy, known[at].name))
+            return problem_set(reader->problem, "the key \"%s\" is there twice", known[at].name);
+        if (json_object_set(tidy, known[at].name, value)) fatal("out of memory");
+        return true;
+    }
+    for (size_t at = 0; at < COUNT_OF(known); at++) nearest_offer(&nearest, known[at].name);
+    return problem_set(reader->problem, "unknown key \"%.60s\"%s (a key that starts with \"_\" is ignored)",
+                       key, nearest_hint(&nearest));
+}
+
 /* Gives the keys their proper letter case. A key that starts with "_" is the user's own. */
 static json_t *with_known_keys(reader *reader, json_t *line) {
-    static const char *const known[] = {"time",     "time_us",  "node", "type", "arguments", "fields",
-                                        "digest",   "key",      "text", "hex",  "model",     "rules",
-                                        "scenario", "workload", "set",  "start"};
     json_t *tidy = memory_checked(json_object()), *value;
     const char *key;
     json_object_foreach(line, key, value) {
-        nearest nearest = {.wrong = key};
-        size_t at = 0;
-        while (at < COUNT_OF(known) && strcasecmp(known[at], key) != 0) at++;
-        if (*key == '_' || json_is_null(value)) continue;
-        if (at < COUNT_OF(known) && !json_object_get(tidy, known[at]) &&
-            !json_object_set(tidy, known[at], value))
-            continue;
-        for (size_t other = 0; other < COUNT_OF(known); other++) nearest_offer(&nearest, known[other]);
-        if (at < COUNT_OF(known))
-            problem_write(reader->problem, "the key \"%s\" is there twice", known[at]);
-        else
-            problem_write(reader->problem,
-                          "unknown key \"%.60s\"%s (a key that starts with \"_\" is ignored)", key,
-                          nearest_hint(&nearest));
+        if (*key == '_' || json_is_null(value) || add_known_key(reader, tidy, key, value)) continue;
         json_decref(tidy);
         return NULL;
     }
@@ -63,9 +83,12 @@ static bool read_timestamp(const char *stamp, int64_t *clock_us) {
     if (*rest == '.' || *rest == ',')
         for (rest++; *rest >= '0' && *rest <= '9'; rest++, scale /= 10) fraction_us += (*rest - '0') * scale;
     if (*rest) rest = strptime(*rest == 'z' ? "Z" : rest, "%z", &parts);
-    long offset = parts.tm_gmtoff;
-    *clock_us = AO_SECONDS(timegm(&parts) - offset) + fraction_us;
-    return rest && !*rest;
+    struct tm date = {.tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday};
+    int64_t midnight = timegm(&date); /* which would make February 30 a day in March */
+    *clock_us =
+        AO_SECONDS(midnight + parts.tm_hour * 3600L + parts.tm_min * 60L + parts.tm_sec - parts.tm_gmtoff) +
+        fraction_us;
+    return rest && !*rest && date.tm_mon == parts.tm_mon;
 }
 
 static bool read_time(reader *reader, const json_t *line, int64_t *at_us) {
@@ -101,18 +124,22 @@ static bool read_header(reader *reader, const json_t *line) {
     if (json_object_get(line, "model") && !read_name(reader, line, "model", &context->model)) return false;
     if (json_object_get(line, "scenario") && !read_name(reader, line, "scenario", &context->scenario))
         return false;
-    if ((rules && !json_is_integer(rules)) || (workload && !json_is_integer(workload)))
-        return problem_set(reader->problem, "\"rules\" and \"workload\" must be integers");
+    if (rules && (json_integer_value(rules) < 1 || json_integer_value(rules) > UINT32_MAX))
+        return problem_set(reader->problem, "\"rules\" must be an integer from 1 to %u", UINT32_MAX);
+    if (workload && !json_is_integer(workload))
+        return problem_set(reader->problem, "\"workload\" must be an integer");
     if (rules) context->rules = (unsigned)json_integer_value(rules);
     if (workload) context->workload = (uint64_t)json_integer_value(workload);
     if (start && !(json_is_string(start) && read_timestamp(json_string_value(start), &reader->origin_us)))
         return problem_set(reader->problem, "\"start\" must be a timestamp such as 2026-03-01T12:00:00Z");
     reader->has_origin |= start != NULL;
-    bool valid = !settings || (json_is_object(settings) && json_object_size(settings) <= MAX_SETTINGS);
+    bool valid = !settings || json_is_object(settings);
     const char *key;
     json_object_foreach(settings, key, value) {
         valid = valid && json_is_string(value) && name_is_valid(name_of(key));
         if (valid) context_set(context, key, json_string_value(value));
+        if (context->settings.count > MAX_SETTINGS)
+            return problem_set(reader->problem, "more than %d options are set", MAX_SETTINGS);
     }
     return valid ||
            problem_set(reader->problem, "\"set\" must be an object of options and their values as text");
@@ -156,14 +183,28 @@ static bool read_command(reader *reader, const json_t *line, name_id node) {
     return true;
 }
 
+/* The kinds of line that have all of its keys. A key of another kind would be ignored without a word. */
+static unsigned possible_kinds(reader *reader, const json_t *line) {
+    unsigned kinds = LINE_HEADER | LINE_COMMAND | LINE_STORED;
+    const char *deciding = NULL;
+    for (const struct known_key *key = known; kinds && key < known + COUNT_OF(known); key++) {
+        if (!json_object_get(line, key->name)) continue;
+        if (!(kinds & key->lines))
+            problem_write(reader->problem,
+                          "\"%s\" and \"%s\" cannot be on one line (a key that starts with \"_\" is ignored)",
+                          deciding, key->name);
+        if (kinds & ~key->lines) deciding = key->name;
+        kinds &= key->lines;
+    }
+    return kinds;
+}
+
 static bool read_object(reader *reader, const json_t *line) {
-    bool is_input = json_object_get(line, "node") || json_object_get(line, "type") ||
-                    json_object_get(line, "time") || json_object_get(line, "time_us") ||
-                    json_object_get(line, "key") || json_object_get(line, "fields");
-    if (!is_input) return read_header(reader, line);
+    unsigned kinds = possible_kinds(reader, line);
+    if (kinds & LINE_HEADER) return read_header(reader, line);
     name_id node;
-    return read_name(reader, line, "node", &node) &&
-           (json_object_get(line, "key") ? read_stored : read_command)(reader, line, node);
+    return kinds && read_name(reader, line, "node", &node) &&
+           (kinds == LINE_STORED ? read_stored : read_command)(reader, line, node);
 }
 
 static bool read_line(reader *reader, const char *line) {

@@ -63,25 +63,12 @@ static bool parse_no_commands(parser *parser) {
     return scan_keyword(&parser->scanner, "none");
 }
 
-/* A bare value runs to the comment or the end of the line, so that `set bug = a, b` works. */
-static void scan_bare_value(scanner *scanner, text *value) {
-    const char *start = scanner->at, *end = start;
-    for (const char *at = start; *at && (*at != '#' || (at == end && at != start)); at++)
-        if (*at != ' ' && *at != '\t') end = at + 1;
-    text_cut(value, 0);
-    text_add_bytes(value, start, (size_t)(end - start));
-    scanner->at = end;
-}
-
 static bool parse_set(parser *parser) {
     scanner *scanner = &parser->scanner;
     name_id key;
     if (!scan_name(scanner, "an option", &key)) return false;
     if (!skip_symbol(scanner, "=")) return scan_expected(scanner, "\"=\" and a value");
-    if (!scanner_sees(scanner, '"'))
-        scan_bare_value(scanner, &parser->value);
-    else if (!scan_word(scanner, "a value", &parser->value))
-        return false;
+    if (!scan_value(scanner, &parser->value)) return false;
     void **seen = table_place(&parser->settings_seen, name_hash(key));
     if (*seen) return problem_set(scanner->problem, "\"%s\" is set a second time", name_text(key));
     if (parser->settings_seen.count > MAX_SETTINGS)

@@ -4,6 +4,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* Control characters get JSON's own escapes, which read back as they were. */
+static void print_exactly(text *out, const char *string) {
+    json_t *value = json_text(string);
+    text_add_json(out, value, string_is_printable(string) ? 0 : JSON_ENSURE_ASCII);
+    json_decref(value);
+}
+
 void order_print_header(text *out, const context *context) {
     text_format(out, "anyorder %d\nmodel ", FORMAT_VERSION);
     name_print(out, context->model);
@@ -18,8 +25,8 @@ void order_print_header(text *out, const context *context) {
         text_add(out, "set ");
         name_print(out, setting->key);
         text_add(out, "=");
-        bool plain = !strpbrk(setting->value, " \"#") && string_is_printable(setting->value);
-        (plain ? text_add : text_add_quoted)(out, setting->value);
+        bool plain = !word_needs_quotes(setting->value, "\"#") && string_is_printable(setting->value);
+        (plain ? text_add : print_exactly)(out, setting->value);
         text_add(out, "\n");
     }
 }
@@ -40,7 +47,7 @@ static void print_stored(text *out, const stored *stored) {
     text_add(out, "store     ");
     name_print(out, stored->node);
     text_add(out, " ");
-    text_add_quoted(out, stored->key);
+    print_exactly(out, stored->key);
     text_add(out, " ");
     if (stored_is_text(stored)) {
         text_add_quoted(out, stored->value);

@@ -94,6 +94,13 @@ static json_t *scan_json(scanner *scanner, const char *what) {
     return value;
 }
 
+static bool scan_bare(scanner *scanner, size_t size, const char *what, text *word) {
+    text_add_bytes(word, scanner->at, size);
+    scanner->at += size;
+    return string_is_utf8(word->bytes) ||
+           problem_set(scanner->problem, "%s is not UTF-8 text; save the file as UTF-8", what);
+}
+
 bool scan_word(scanner *scanner, const char *what, text *word) {
     text_cut(word, 0);
     if (scanner_sees(scanner, '"')) {
@@ -104,10 +111,19 @@ bool scan_word(scanner *scanner, const char *what, text *word) {
         return true;
     }
     size_t size = word_size(scanner->at);
-    if (!size) return scan_expected(scanner, what);
-    text_add_bytes(word, scanner->at, size);
-    scanner->at += size;
-    return true;
+    return size ? scan_bare(scanner, size, what, word) : scan_expected(scanner, what);
+}
+
+bool scan_value(scanner *scanner, text *value) {
+    if (scanner_sees(scanner, '"')) return scan_word(scanner, "a value", value);
+    const char *start = scanner->at, *end = start;
+    for (const char *at = start; *at && (*at != '#' || (at == end && at != start));) {
+        size_t blank = blank_size(at);
+        at += MAX(blank, 1);
+        if (!blank) end = at;
+    }
+    text_cut(value, 0);
+    return scan_bare(scanner, (size_t)(end - start), "a value", value);
 }
 
 bool scan_name(scanner *scanner, const char *what, name_id *name) {

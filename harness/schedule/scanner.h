@@ -21,6 +21,8 @@ bool scan_keyword(scanner *scanner, const char *keyword);
 /* Which of the keywords, a list that ends with NULL, comes next. */
 bool scan_choice(scanner *scanner, const char *const *keywords, int *choice);
 bool scan_word(scanner *scanner, const char *what, text *word); /* bare, or a JSON string */
+/* The same, but a bare one runs to the comment or the end of the line, so that `set bug = a, b` works. */
+bool scan_value(scanner *scanner, text *value);
 bool scan_name(scanner *scanner, const char *what, name_id *name);
 bool scan_number(scanner *scanner, const char *what, uint64_t least, uint64_t most, uint64_t *number);
 bool scan_digest(scanner *scanner, uint64_t *digest);

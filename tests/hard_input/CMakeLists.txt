@@ -1,0 +1,31 @@
+# What anyorder does with damaged files, failing allocations, and models that go past its limits.
+
+# The parsers and printers are compiled again with coverage; whatever else they call comes from the plain library.
+if(ANYORDER_HAS_LIBFUZZER)
+    get_target_property(parser_sources anyorder_parts SOURCES)
+    list(FILTER parser_sources INCLUDE REGEX
+        "/harness/(base/|schedule/|check/tally|report/(summary|overview|junit)|campaign/(campaign_file|ledger|cause))")
+    add_library(parsers OBJECT ${parser_sources} "${PROJECT_SOURCE_DIR}/fuzz/parse_promises.c")
+    target_include_directories(parsers PUBLIC "$<TARGET_PROPERTY:anyorder_internal,INTERFACE_INCLUDE_DIRECTORIES>")
+    target_compile_definitions(parsers PUBLIC _GNU_SOURCE)
+    set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+    target_compile_options(parsers PUBLIC -O1 ${sanitize})
+    foreach(format order share log campaign)
+        add_executable(parse-${format} "${PROJECT_SOURCE_DIR}/fuzz/parse_${format}.c")
+        target_link_libraries(parse-${format} PRIVATE parsers anyorder_parts jansson z resolv ${sanitize})
+    endforeach()
+endif()
+foreach(format order share log campaign)
+    add_shell_test(hard_input/parse_${format} parsers.sh ${format})
+endforeach()
+
+# No sanitizer runs under a cap on address space, so this model has only its optimized tool.
+add_executable(excess excess.c)
+target_link_libraries(excess PRIVATE anyorder::main)
+
+add_executable(shop-failing "${PROJECT_SOURCE_DIR}/model/shop/shop.c" "${PROJECT_SOURCE_DIR}/harness/cli/main.c" failing_malloc.c)
+target_link_libraries(shop-failing PRIVATE anyorder anyorder_internal)
+if(ANYORDER_HAS_LIBFUZZER)
+    target_link_options(shop-failing PRIVATE -fsanitize=address)
+    target_compile_definitions(shop-failing PRIVATE UNDER_SANITIZER)
+endif()
