@@ -161,11 +161,15 @@ char *line_next(char **rest) {
     return line;
 }
 
+const char *after_byte_order_mark(const char *start) {
+    return start + (string_starts(start, "\xef\xbb\xbf") ? 3 : 0);
+}
+
 char *lines_start(text *content, const char *path, problem *problem) {
     text_add(content, "");
     if (memchr(content->bytes, 0, content->size)) {
         problem_write(problem, "%s has NUL bytes: if it is UTF-16 text, save it as UTF-8", path);
         return NULL;
     }
-    return content->bytes + (string_starts(content->bytes, "\xef\xbb\xbf") ? 3 : 0);
+    return (char *)after_byte_order_mark(content->bytes);
 }

@@ -33,6 +33,7 @@ void paths_free(paths *paths);
 
 /* Cuts the next line, ended by LF, CRLF or CR, out of `*rest`. NULL at the end. */
 char *line_next(char **rest);
+const char *after_byte_order_mark(const char *start); /* UTF-8's, if there is one */
 /* Where a text file's first line starts, after any BOM. NULL if it has NUL bytes. */
 char *lines_start(text *content, const char *path, problem *problem);
 

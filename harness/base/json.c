@@ -3,6 +3,16 @@
 
 #include "base/file.h"
 
+static void *allocate(size_t size) {
+    return memory_resize(NULL, size);
+}
+
+/* Short of memory, Jansson's parser drops characters or blames the text. This runs before a model's own
+ * constructors, which may choose another allocator. */
+__attribute__((constructor(101))) static void make_allocation_certain(void) {
+    json_set_alloc_funcs(allocate, free);
+}
+
 json_t *json_text(const char *string) {
     if (!string) return json_null();
     json_t *value = json_string(string);

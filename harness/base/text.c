@@ -64,7 +64,7 @@ static size_t read_character(const char *string, size_t *columns) {
     *columns = 1;
     if ((unsigned char)*string < 0x80) return *string >= ' ' && *string != 0x7f;
     if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    if (!utf8) fatal("the C.UTF-8 locale is missing");
+    if (!utf8) fatal("cannot load the C.UTF-8 locale: it is missing, or memory ran out");
     locale_t before = uselocale(utf8);
     wchar_t wide = 0;
     size_t size = mbrtowc(&wide, string, strnlen(string, 4), &(mbstate_t){0});

@@ -18,7 +18,7 @@ static const struct {
     [FLAG_SET] = {"set", "KEY=VALUE", "set an option of the model, over a file's; an empty value unsets it"},
     [FLAG_WORKLOAD] = {"workload", "N", "the workload seed, which fixes the model's random streams"},
     [FLAG_COMMANDS] = {"commands", "LOG",
-                       "take the commands from a log of JSON lines; may be given twice, a snapshot first"},
+                       "take the commands from a log of JSON lines; may be repeated, a snapshot first"},
     [FLAG_ENGINE] = {"engine", "NAME",
                      "libfuzzer (the default, where built), afl or random; several with commas"},
     [FLAG_STRATEGY] = {"strategy", "NAME", "portfolio (the default), or uniform for the random engine"},

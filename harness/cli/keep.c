@@ -6,14 +6,13 @@
 #include "report/terminal.h"
 #include "schedule/order.h"
 
+#include <limits.h>
 #include <string.h>
 
 static bool is_seed_already(const source *source, const invocation *invocation) {
-    char *path =
-        source->kind == SOURCE_FILE && !has_flag(invocation, FLAG_NAME) ? realpath(source->name, NULL) : NULL;
-    bool is_seed = path && strstr(path, "/regressions/");
-    free(path);
-    return is_seed;
+    char path[PATH_MAX];
+    return source->kind == SOURCE_FILE && !has_flag(invocation, FLAG_NAME) && realpath(source->name, path) &&
+           strstr(path, "/regressions/");
 }
 
 static void print_seed_name(text *out, const source *source, const invocation *invocation,

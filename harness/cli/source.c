@@ -15,12 +15,11 @@ static bool is_order_file(const char *path, const text *content) {
     return (suffix && !strcasecmp(suffix, ".order")) || order_is_likely(content);
 }
 
+/* Any bytes are an engine's input, so text that cannot be read must not pass as one. */
 static bool is_utf16_text(const text *content) {
-    return content->size >= 6 && (!memcmp(content->bytes,
-                                          "\xff\xfe"
-                                          "a\0n",
-                                          5) ||
-                                  !memcmp(content->bytes, "\xff\xfe#", 4));
+    const char *start = text_string(content);
+    return content->size >= 4 && ((string_starts(start, "\xff\xfe") && start[2] > 0 && !start[3]) ||
+                                  (string_starts(start, "\xfe\xff") && !start[2] && start[3] > 0));
 }
 
 static bool read_operand(source *source, const char *operand, problem *problem) {
@@ -36,7 +35,8 @@ static bool read_operand(source *source, const char *operand, problem *problem) 
     }
     if (share_is_likely(text_string(&source->bytes))) {
         source->kind = SOURCE_TOKEN;
-        return share_parse(&source->schedule, source->bytes.bytes, problem);
+        return share_parse(&source->schedule, source->bytes.bytes, problem) ||
+               problem_set(problem, "%s: %s", operand, problem->text);
     }
     source->kind = SOURCE_BYTES;
     return !is_plain_text(&source->bytes) ||

@@ -10,56 +10,66 @@
 
 #include <string.h>
 
-#define EVERYWHERE \
-    (FLAG(SET) | FLAG(JSON) | FLAG(HELP) | FLAG(TIMEOUT) | FLAG(OUT) | FLAG(SCENARIO) | FLAG(WORKLOAD) | \
-     FLAG(COMMANDS) | FLAG(STRICT))
-#define REPORTING (EVERYWHERE | FLAG(JUNIT) | FLAG(HTML) | FLAG(TRACE))
+#define CONTEXT (FLAG(SCENARIO) | FLAG(SET) | FLAG(WORKLOAD) | FLAG(COMMANDS))
+#define BASIC (FLAG(TIMEOUT) | FLAG(JSON) | FLAG(HELP))
+#define REPORTING (BASIC | CONTEXT | FLAG(OUT) | FLAG(JUNIT) | FLAG(HTML) | FLAG(TRACE))
 #define SEARCHING \
     (FLAG(ENGINE) | FLAG(STRATEGY) | FLAG(TIME) | FLAG(RUNS) | FLAG(SEED) | FLAG(JOBS) | \
      FLAG(REQUIRE_REACHED) | FLAG(KEEP_GOING) | FLAG(CORPUS) | FLAG(MARKDOWN))
+/* Every subcommand takes these, so that a script can give all the same; help shows them where they matter. */
+#define HARMLESS (FLAG(OUT) | FLAG(STRICT))
 
 typedef struct subcommand {
-    const char *name, *operands, *summary, *example;
+    const char *name, *operands, *summary;
+    const char *examples[3];
     size_t least_operands, most_operands;
     uint64_t flags;
     void (*main)(invocation *invocation);
 } subcommand;
 
+/* clang-format off */
 static const subcommand subcommands[] = {
-    {"list", "", "Show the model's scenarios, options and nodes", "--json", 0, 0, EVERYWHERE, list_main},
-    {"run", "", "Run a scenario once with no faults, and tell its story", "--trace", 0, 0,
-     REPORTING | FLAG(STACKS) | FLAG(BREAK) | FLAG(WRITE_LOG) | FLAG(WRITE_SNAPSHOT), run_main},
-    {"fuzz", "", "Search arrival orders and faults; shrink and save what fails", "--time 60 --seed 1", 0, 0,
-     REPORTING | SEARCHING | FLAG(SHARD), fuzz_main},
+    {"list", "", "Show the model's scenarios, options and nodes",
+     {"", "--json"},
+     0, 0, BASIC | CONTEXT, list_main},
+    {"run", "", "Run a scenario once with no faults, and tell its story",
+     {"--trace", "--write-log day.jsonl", "--commands day.jsonl"},
+     0, 0, REPORTING | FLAG(STACKS) | FLAG(BREAK) | FLAG(WRITE_LOG) | FLAG(WRITE_SNAPSHOT), run_main},
+    {"fuzz", "", "Search arrival orders and faults; shrink and save what fails",
+     {"--time 60 --seed 1", "--engine random --runs 5000 --keep-going --shard 1/2 --out shard-1"},
+     0, 0, REPORTING | SEARCHING | FLAG(SHARD), fuzz_main},
     {"check", "", "Before a merge: replay the seeds and the corpus, then search; only new failures are red",
-     "--time 60", 0, 0, REPORTING | SEARCHING, check_main},
-    {"replay", " PATH...", "Run schedules, folders of them, share tokens or an engine's raw inputs",
-     "findings/NAME/shrunk.order --html run.html", 1, SIZE_MAX, REPORTING | FLAG(STACKS) | FLAG(BREAK),
-     replay_main},
-    {"shrink", " FILE", "Cut a failure down to its cause, as a new finding", "findings/NAME/found.order", 0,
-     1, REPORTING, shrink_main},
+     {"--time 60 --junit results.xml"},
+     0, 0, REPORTING | SEARCHING | FLAG(STRICT), check_main},
     {"sweep", " [FILE]", "Try every schedule with a few faults, or every order of some messages",
-     "--faults 2", 0, 1,
-     REPORTING | FLAG(FAULTS) | FLAG(LAGS) | FLAG(DOWNTIMES) | FLAG(ORDERS) | FLAG(ACROSS_NODES) |
-         FLAG(TIME) | FLAG(RUNS) | FLAG(SHARD),
-     sweep_main},
+     {"--faults 2", "--orders Pay"},
+     0, 1, REPORTING | FLAG(FAULTS) | FLAG(LAGS) | FLAG(DOWNTIMES) | FLAG(ORDERS) | FLAG(ACROSS_NODES) |
+     FLAG(TIME) | FLAG(RUNS) | FLAG(SHARD), sweep_main},
+    {"replay", " PATH...", "Run schedules, folders of them, share tokens or an engine's raw inputs",
+     {"findings/NAME/shrunk.order --html run.html", "findings --strict --junit results.xml"},
+     1, SIZE_MAX, REPORTING | FLAG(STRICT) | FLAG(STACKS) | FLAG(BREAK), replay_main},
+    {"shrink", " [FILE]", "Cut a failing schedule or log down to its cause, as a new finding",
+     {"findings/NAME/found.order", "--commands day.jsonl"},
+     0, 1, REPORTING, shrink_main},
     {"keep", " FILE", "File a finding as a regression seed, or refresh a seed",
-     "findings/NAME/shrunk.order --known", 1, 1, EVERYWHERE | FLAG(KNOWN) | FLAG(NAME) | FLAG(CORPUS),
-     keep_main},
-    {"share", " FILE", "Print a schedule as one line that replay takes", "findings/NAME/shrunk.order", 1, 1,
-     EVERYWHERE, share_main},
-    {"merge", " DIR...", "Join the folders of a campaign's shards into one report", "shard-* --out merged", 1,
-     SIZE_MAX,
-     FLAG(JSON) | FLAG(HELP) | FLAG(TIMEOUT) | FLAG(OUT) | FLAG(JUNIT) | FLAG(HTML) | FLAG(MARKDOWN) |
-         FLAG(REQUIRE_REACHED),
+     {"findings/NAME/shrunk.order", "findings/NAME/shrunk.order --known --name paid-twice"},
+     1, 1, BASIC | CONTEXT | FLAG(KNOWN) | FLAG(NAME) | FLAG(CORPUS), keep_main},
+    {"share", " FILE", "Print a schedule as one line that replay takes",
+     {"findings/NAME/shrunk.order"},
+     1, 1, BASIC | CONTEXT, share_main},
+    {"merge", " DIR...", "Join the folders of a campaign's shards into one report",
+     {"shard-* --out merged"},
+     1, SIZE_MAX, BASIC | FLAG(OUT) | FLAG(JUNIT) | FLAG(HTML) | FLAG(MARKDOWN) | FLAG(REQUIRE_REACHED),
      merge_main},
-    {"prune", " [DIR]", "Remove the inputs that add no coverage; by default the corpus's", "findings/inputs",
-     0, 1, EVERYWHERE | FLAG(CORPUS), prune_main},
-    {"coverage", " [PATH...]",
-     "Show the source lines that the corpus and a short search run, or else the paths",
-     "--html coverage.html", 0, SIZE_MAX, EVERYWHERE | FLAG(CORPUS) | FLAG(RUNS) | FLAG(SEED) | FLAG(HTML),
+    {"prune", " [DIR]", "Remove the inputs that add no coverage; by default the corpus's",
+     {"shard-1/inputs"},
+     0, 1, BASIC | CONTEXT | FLAG(CORPUS), prune_main},
+    {"coverage", " [PATH...]", "Show the source lines that the corpus and a short search run, or else the paths",
+     {"--html coverage.html"},
+     0, SIZE_MAX, BASIC | CONTEXT | FLAG(OUT) | FLAG(CORPUS) | FLAG(RUNS) | FLAG(SEED) | FLAG(HTML),
      coverage_main},
 };
+/* clang-format on */
 
 static void print_overview(text *out, const program *program) {
     const ao_model *model = program->model;
@@ -70,9 +80,8 @@ static void print_overview(text *out, const program *program) {
     for (size_t at = 0; at < COUNT_OF(subcommands); at++)
         text_format(out, "  %s%-*s %s\n", subcommands[at].name, 19 - (int)strlen(subcommands[at].name),
                     subcommands[at].operands, subcommands[at].summary);
-    text_add(
-        out,
-        "\nEach takes --help. Exit status: 0 passed, 1 a failure, 2 bad usage or input, 3 inconclusive.\n");
+    text_add(out, "\nEach takes --help; --version shows the versions.\nExit status: 0 passed, 1 a failure, 2 "
+                  "bad usage or input, 3 inconclusive.\n");
 }
 
 static void print_help(text *out, const program *program, const subcommand *subcommand) {
@@ -80,9 +89,12 @@ static void print_help(text *out, const program *program, const subcommand *subc
     print_invocation(out, program, subcommand->name);
     text_format(out, "%s [FLAGS]\n\n", subcommand->operands);
     flags_print_help(out, subcommand->flags);
-    text_add(out, "\nExample: ");
-    print_invocation(out, program, subcommand->name);
-    text_format(out, " %s\n", subcommand->example);
+    text_add(out, "\n");
+    for (size_t at = 0; at < COUNT_OF(subcommand->examples) && subcommand->examples[at]; at++) {
+        text_add(out, at ? "         " : "Example: ");
+        print_invocation(out, program, subcommand->name);
+        text_format(out, "%s%s\n", *subcommand->examples[at] ? " " : "", subcommand->examples[at]);
+    }
 }
 
 static const subcommand *find_subcommand(const char *name, problem *problem) {
@@ -110,7 +122,11 @@ static bool check_operands(const subcommand *subcommand, const flags *flags, pro
 static bool dispatch(invocation *invocation, int argc, char **argv, problem *problem) {
     text help = {0};
     if (argc < 2 || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-        print_overview(&help, &invocation->program);
+        const subcommand *topic = argc > 2 ? find_subcommand(argv[2], problem) : NULL;
+        if (topic)
+            print_help(&help, &invocation->program, topic);
+        else
+            print_overview(&help, &invocation->program);
         say(invocation, &help);
         return argc >= 2 || problem_set(problem, "a subcommand is needed");
     }
@@ -121,7 +137,8 @@ static bool dispatch(invocation *invocation, int argc, char **argv, problem *pro
         return true;
     }
     const subcommand *subcommand = find_subcommand(argv[1], problem);
-    if (!subcommand || !flags_parse(&invocation->flags, argc - 1, argv + 1, subcommand->flags, problem))
+    if (!subcommand ||
+        !flags_parse(&invocation->flags, argc - 1, argv + 1, subcommand->flags | HARMLESS, problem))
         return false;
     if (has_flag(invocation, FLAG_HELP)) {
         print_help(&help, &invocation->program, subcommand);

@@ -13,8 +13,6 @@ typedef struct reader {
     context *context;
     ao_site site;
     problem *problem;
-    bool has_origin;
-    int64_t origin_us; /* the clock reading that stands for time 0 */
 } reader;
 
 typedef enum line_kind { LINE_HEADER = 1, LINE_COMMAND = 2, LINE_STORED = 4 } line_kind;
@@ -74,7 +72,7 @@ static bool read_name(reader *reader, const json_t *line, const char *key, name_
 }
 
 /* An RFC 3339 time such as 2026-03-01T12:00:00.250+08:00. */
-static bool read_timestamp(const char *stamp, int64_t *clock_us) {
+static bool parse_timestamp(const char *stamp, int64_t *clock_us, bool *has_zone) {
     struct tm parts = {0};
     const char *rest = strptime(stamp, "%Y-%m-%d", &parts);
     rest = rest && *rest && strchr("Tt ", *rest) ? strptime(rest + 1, "%H:%M:%S", &parts) : NULL;
@@ -82,6 +80,7 @@ static bool read_timestamp(const char *stamp, int64_t *clock_us) {
     int64_t fraction_us = 0, scale = 100000;
     if (*rest == '.' || *rest == ',')
         for (rest++; *rest >= '0' && *rest <= '9'; rest++, scale /= 10) fraction_us += (*rest - '0') * scale;
+    *has_zone = *rest;
     if (*rest) rest = strptime(*rest == 'z' ? "Z" : rest, "%z", &parts);
     struct tm date = {.tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday};
     int64_t midnight = timegm(&date); /* which would make February 30 a day in March */
@@ -89,6 +88,30 @@ static bool read_timestamp(const char *stamp, int64_t *clock_us) {
         AO_SECONDS(midnight + parts.tm_hour * 3600L + parts.tm_min * 60L + parts.tm_sec - parts.tm_gmtoff) +
         fraction_us;
     return rest && !*rest && date.tm_mon == parts.tm_mon;
+}
+
+/* The first timestamp is time 0. */
+static bool read_timestamp(reader *reader, const char *stamp, int64_t *at_us) {
+    log_clock *clock = &reader->context->clock;
+    bool has_zone;
+    if (!parse_timestamp(stamp, at_us, &has_zone))
+        return problem_set(reader->problem, "\"%.60s\" is not a timestamp such as 2026-03-01T12:00:00.250Z",
+                           stamp);
+    if (!clock->is_set) *clock = (log_clock){true, has_zone, *at_us};
+    *at_us -= clock->origin_us;
+    return has_zone == clock->has_zone ||
+           problem_set(reader->problem,
+                       "\"%.60s\" has %s time zone, unlike the first timestamp; give all a zone, or none",
+                       stamp, has_zone ? "a" : "no");
+}
+
+static bool read_start(reader *reader, const json_t *start) {
+    int64_t at_us;
+    if (!json_is_string(start))
+        return problem_set(reader->problem, "\"start\" must be a timestamp such as 2026-03-01T12:00:00Z");
+    return read_timestamp(reader, json_string_value(start), &at_us) &&
+           (!at_us || problem_set(reader->problem, "an earlier timestamp or \"start\" has set time 0; keep "
+                                                   "one \"start\", before all timestamps"));
 }
 
 static bool read_time(reader *reader, const json_t *line, int64_t *at_us) {
@@ -105,12 +128,7 @@ static bool read_time(reader *reader, const json_t *line, int64_t *at_us) {
                                             "timestamp; for a bare number use \"time_us\"");
     scanner scanner = {json_string_value(time), reader->problem};
     if (!strchr(scanner.at, ':')) return scan_time(&scanner, at_us) && scan_end(&scanner);
-    if (!read_timestamp(scanner.at, at_us))
-        return problem_set(reader->problem, "\"%.60s\" is not a timestamp such as 2026-03-01T12:00:00.250Z",
-                           scanner.at);
-    if (!reader->has_origin) reader->origin_us = *at_us;
-    reader->has_origin = true;
-    *at_us -= reader->origin_us;
+    if (!read_timestamp(reader, scanner.at, at_us)) return false;
     return (*at_us >= 0 && *at_us <= MAX_TIME_US) ||
            problem_set(reader->problem, "this is before the log's first timestamp, or decades after; sort "
                                         "the log, or give \"start\" in a header line");
@@ -130,9 +148,7 @@ static bool read_header(reader *reader, const json_t *line) {
         return problem_set(reader->problem, "\"workload\" must be an integer");
     if (rules) context->rules = (unsigned)json_integer_value(rules);
     if (workload) context->workload = (uint64_t)json_integer_value(workload);
-    if (start && !(json_is_string(start) && read_timestamp(json_string_value(start), &reader->origin_us)))
-        return problem_set(reader->problem, "\"start\" must be a timestamp such as 2026-03-01T12:00:00Z");
-    reader->has_origin |= start != NULL;
+    if (start && !read_start(reader, start)) return false;
     bool valid = !settings || json_is_object(settings);
     const char *key;
     json_object_foreach(settings, key, value) {
@@ -208,8 +224,7 @@ static bool read_object(reader *reader, const json_t *line) {
 }
 
 static bool read_line(reader *reader, const char *line) {
-    scanner scanner = {line, reader->problem};
-    skip_symbol(&scanner, "\xef\xbb\xbf"); /* where two files were joined */
+    scanner scanner = {after_byte_order_mark(line), reader->problem}; /* where two files were joined */
     if (scanner_is_done(&scanner)) return true;
     json_t *object;
     if (!scan_object(&scanner, &object)) return false;

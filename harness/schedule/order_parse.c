@@ -199,8 +199,7 @@ bool order_parse_event(event_id *event, const char *words, problem *problem) {
 }
 
 bool order_is_likely(const text *content) {
-    scanner scanner = {.at = text_string(content)};
-    skip_symbol(&scanner, "\xef\xbb\xbf");
+    scanner scanner = {.at = after_byte_order_mark(text_string(content))};
     for (;; scanner.at++) {
         if (scanner_sees(&scanner, '#')) scanner.at += strcspn(scanner.at, "\r\n");
         if (*scanner.at != '\r' && *scanner.at != '\n') return skip_symbol(&scanner, "anyorder");

@@ -125,6 +125,7 @@ void context_empty(context *context) {
     context->model = context->scenario = context->rules = 0;
     context->file = NULL;
     context->workload = 0;
+    context->clock = (log_clock){0};
     context->own_commands = false;
     context->settings.count = context->commands.count = context->snapshot.count = 0;
     arena_empty(&context->arena);

@@ -48,6 +48,12 @@ typedef struct stored {
     ao_site site;
 } stored;
 
+/* How the timestamps of command logs become times. All logs of one context share it. */
+typedef struct log_clock {
+    bool is_set, has_zone;
+    int64_t origin_us; /* the reading that stands for time 0 */
+} log_clock;
+
 /* A zeroed context is empty. */
 typedef struct context {
     const char *file; /* that it and its faults were read from, or NULL */
@@ -58,6 +64,7 @@ typedef struct context {
     bool own_commands;        /* otherwise the scenario lists them */
     commands commands;        /* sorted by time, once context_sort() has run */
     VECTOR(stored) snapshot;
+    log_clock clock;
     arena arena;
 } context;
 

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <zlib.h>
 
+/* Chats wrap long lines, and quote code in backticks. */
+#define PADDING " \t\r\n`"
+
 enum { CHECKSUM_DIGITS = 8 };
 
 static unsigned checksum(const char *token, size_t size) {
@@ -39,7 +42,8 @@ void share_print(text *out, const schedule *schedule) {
 }
 
 bool share_is_likely(const char *word) {
-    word += strspn(word, " \t\r\n`");
+    word = after_byte_order_mark(word);
+    word += strspn(word, PADDING);
     if (strncasecmp(word, "ao", 2) != 0) return false;
     size_t digits = strspn(word + 2, "0123456789");
     return digits && word[2 + digits] == '.' && isdigit((unsigned char)word[3 + digits]);
@@ -56,7 +60,8 @@ static bool inflate_all(text *plain, const unsigned char *packed, size_t size) {
         text_add_bytes(plain, piece, sizeof piece - stream.avail_out);
     }
     inflateEnd(&stream);
-    return status == Z_STREAM_END;
+    if (status == Z_MEM_ERROR) fatal("out of memory");
+    return status == Z_STREAM_END && plain->size <= MAX_FILE_SIZE;
 }
 
 static bool unpack(text *plain, const char *start, const char *end) {
@@ -95,8 +100,8 @@ static bool open_token(text *plain, char *token, problem *problem) {
 
 bool share_parse(schedule *schedule, const char *pasted, problem *problem) {
     text token = {0}, plain = {0};
-    for (const char *at = pasted; *at; at++)
-        if (!strchr(" \t\r\n`", *at)) text_add_bytes(&token, at, 1); /* chats wrap long lines */
+    for (const char *at = after_byte_order_mark(pasted); *at; at++)
+        if (!strchr(PADDING, *at)) text_add_bytes(&token, at, 1);
     bool parsed =
         (token.bytes && share_is_likely(token.bytes)) || problem_set(problem, "that is not a share token");
     parsed = parsed && open_token(&plain, token.bytes, problem) &&

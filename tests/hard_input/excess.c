@@ -123,15 +123,32 @@ static void setup(ao_world *world) {
 }
 
 #define HANDLING(function) \
-    { #function, .setup = with_handler, .user = &(handler *){function} }
+    { \
+#function, .setup = with_handler, .user = &(handler *) { \
+            function \
+        } \
+    }
 #define SETTING_UP(function) \
     { #function, .setup = (function) }
 
-static const ao_scenario scenarios[] = {
-    HANDLING(flood), HANDLING(flood_of_bulk), HANDLING(flood_in_one_handler), HANDLING(echo), HANDLING(rearm),
-    HANDLING(rearm_far_ahead), HANDLING(rearm_twice), HANDLING(send_for_ever), HANDLING(fill_store),
-    HANDLING(take_too_much_heap), HANDLING(send_too_much), HANDLING(use_long_name), HANDLING(use_many_names),
-    SETTING_UP(with_deep_fields), SETTING_UP(with_many_nodes), SETTING_UP(with_large_state),
-    SETTING_UP(with_many_sometimes), SETTING_UP(with_late_command), {0}};
+static const ao_scenario scenarios[] = {HANDLING(flood),
+                                        HANDLING(flood_of_bulk),
+                                        HANDLING(flood_in_one_handler),
+                                        HANDLING(echo),
+                                        HANDLING(rearm),
+                                        HANDLING(rearm_far_ahead),
+                                        HANDLING(rearm_twice),
+                                        HANDLING(send_for_ever),
+                                        HANDLING(fill_store),
+                                        HANDLING(take_too_much_heap),
+                                        HANDLING(send_too_much),
+                                        HANDLING(use_long_name),
+                                        HANDLING(use_many_names),
+                                        SETTING_UP(with_deep_fields),
+                                        SETTING_UP(with_many_nodes),
+                                        SETTING_UP(with_large_state),
+                                        SETTING_UP(with_many_sometimes),
+                                        SETTING_UP(with_late_command),
+                                        {0}};
 
 AO_MODEL("excess", .setup = setup, .scenarios = scenarios);

@@ -1,6 +1,6 @@
 /* Makes one allocation of the whole process fail: the C library's, Jansson's and zlib's count too.
- * FAIL_AT is its number, from 1. FAIL_IN is "tool" or "worker". Standard error gets no word of it; instead the
- * file `failed` appears. */
+ * FAIL_AT is its number, from 1. FAIL_IN is "tool" or "worker". Standard error gets no word of it; instead
+ * the file `failed` appears. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
