@@ -69,7 +69,8 @@ void require_overrides_used(lua_State *lua) {
 }
 
 const api_function file_functions[] = {{"read_file", read_file, ANYWHERE}, {0}};
-const api_function data_file_functions[] = {
-    {"take_overrides", take_overrides, ANYWHERE},
-    {"parse_tab", tab_parse, ANYWHERE}, {"parse_cell", tab_parse_cell, ANYWHERE},
-    {"parse_xml", xml_parse, ANYWHERE}, {0}};
+const api_function data_file_functions[] = {{"take_overrides", take_overrides, ANYWHERE},
+                                            {"parse_tab", tab_parse, ANYWHERE},
+                                            {"parse_cell", tab_parse_cell, ANYWHERE},
+                                            {"parse_xml", xml_parse, ANYWHERE},
+                                            {0}};

@@ -92,8 +92,8 @@ static int open_private(lua_State *lua) {
 }
 
 static int open_api(lua_State *lua) {
-    static const api_function *const groups[] = {setup_functions,    node_functions,  handler_functions,
-                                                 check_functions,    field_functions, library_functions,
+    static const api_function *const groups[] = {setup_functions,    node_functions,   handler_functions,
+                                                 check_functions,    field_functions,  library_functions,
                                                  database_functions, script_functions, file_functions};
     source_load_built_in(lua, "anyorder.api");
     lua_createtable(lua, 0, API_SIZE);

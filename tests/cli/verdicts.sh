@@ -11,7 +11,7 @@ fuzz() {
 
 fuzz 0 prints --require-reached --junit results.xml
 json_is '[.verdict, .runs, (.failures | length)] | join(" ")' 'pass 1000 0'
-says 'no failure in 1,000 runs' 'not allowed  drop, duplicate, crash, pause, cut' '1 of 1 reached'
+says 'no failure in 1,000 runs' 'not allowed  drop, duplicate, crash, pause, late timers' '1 of 1 reached'
 same "$(xmllint --xpath 'string(//testsuite/@failures)' results.xml)" 0
 [[ ! -e findings ]] || fail "a pass left a folder"
 exits 0 "$BIN/specimen" run --set case=prints
