@@ -22,11 +22,12 @@ EXPORTED void *afl_custom_init(void *afl, unsigned seed) {
 
 EXPORTED size_t afl_custom_fuzz(void *self, uint8_t *bytes, size_t size, uint8_t **out, uint8_t *other,
                                 size_t other_size, size_t room) {
+    (void)other, (void)other_size;
     mutator *mutator = self;
     if (size > MAX_INPUT_SIZE) size = MAX_INPUT_SIZE;
     *out = memcpy(mutator->bytes, bytes, size);
-    return anyorder_mutate(mutator->bytes, size, room < MAX_INPUT_SIZE ? room : MAX_INPUT_SIZE, other,
-                           other_size, random_next(&mutator->random));
+    return anyorder_mutate(mutator->bytes, size, room < MAX_INPUT_SIZE ? room : MAX_INPUT_SIZE,
+                           random_next(&mutator->random));
 }
 
 EXPORTED void afl_custom_deinit(void *self) {

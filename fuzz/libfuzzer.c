@@ -28,13 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
-    return anyorder_mutate(bytes, size, room, NULL, 0, seed);
-}
-
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
-                                 size_t second_size, uint8_t *out, size_t room, unsigned seed) {
-    memcpy(out, first, MIN(first_size, room));
-    return anyorder_mutate(out, MIN(first_size, room), room, second, second_size, seed);
+    return anyorder_mutate(bytes, size, room, seed);
 }
 
 /* A run that a crash or a failure ends leaves the model's own allocations behind, by design. */

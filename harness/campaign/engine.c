@@ -67,7 +67,7 @@ static unsigned engine_seed(const job *job) {
 /* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. */
 static void plan_libfuzzer(launch *launch, const job *job, const program *program, const char *inputs) {
     add_each(&launch->arguments,
-             (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-mutate_depth=2",
+             (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-mutate_depth=1",
                               "-timeout=0", "-verbosity=0", "-detect_leaks=0", "-rss_limit_mb=4096",
                               "-close_fd_mask=1", "-print_funcs=0", "-exact_artifact_path=/dev/null",
                               "-report_slow_units=1000000", NULL});

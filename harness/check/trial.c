@@ -142,6 +142,7 @@ static void run_without_faults(trial *trial, watch watch) {
     reference->passed = world->verdict->status == VERDICT_PASS;
     reference->digest = world->verdict->digest;
     reference->outcome = world->checks->outcome;
+    reference->timer_octaves = world->run.timer_octaves;
     for (int kind = 0; kind < POINT_KINDS; kind++) reference->points[kind] = world->run.points[kind].count;
 }
 

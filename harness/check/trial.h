@@ -22,6 +22,7 @@ typedef struct reference {
     name_id outcome;
     const field **fields; /* by node index */
     uint32_t points[POINT_KINDS];
+    uint64_t timer_octaves;
 } reference;
 
 /* A zeroed trial is empty. It lasts until its stage is given other options. */

@@ -94,9 +94,9 @@ const ao_model *ao_program_model(void);
 
 /* ---- Set-up: nodes and the fault contract ---- */
 
-/* Lag and reordering are always allowed. These flags allow more. */
+/* Lag, reordering and cuts that only hold messages up are always allowed. These flags allow more. */
 enum {
-    AO_LOSE = 1,         /* links: drops and cuts; a message to a down node is lost, and does not wait */
+    AO_LOSE = 1,         /* links: drops; a message that meets a cut or a down node is lost, and does not wait */
     AO_DUPLICATE = 2,    /* links */
     AO_CRASH = 4,        /* nodes */
     AO_PAUSE = 8,        /* nodes */

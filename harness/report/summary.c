@@ -29,7 +29,6 @@ static size_t count_tallies(const summary *summary, tally_kind kind, bool only_h
 
 static bool is_allowed(const progress *progress, fault_kind kind) {
     static const unsigned needs[FAULT_KINDS] = {[FAULT_DROP] = AO_LOSE,
-
                                                 [FAULT_DUPLICATE] = AO_DUPLICATE,
                                                 [FAULT_CRASH] = AO_CRASH,
                                                 [FAULT_PAUSE] = AO_PAUSE};

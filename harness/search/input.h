@@ -1,5 +1,5 @@
 /* Fuzz bytes, as fixed-width records. Every byte string is valid, and the empty one is the reference run.
- * docs/formats.md describes them. */
+ * docs/search.md describes them. */
 #ifndef SEARCH_INPUT_H
 #define SEARCH_INPUT_H
 
@@ -11,7 +11,8 @@ enum { GENE_SIZE = 12, MAX_GENES = 128, MAX_INPUT_SIZE = GENE_SIZE * MAX_GENES }
 /* A record's first byte, modulo their count. */
 typedef enum gene_kind {
     GENE_CONTEXT, /* `detail` and `length` pick the scenario; `value` is the workload seed */
-    GENE_NOISE,   /* from here on, draw faults with the profile `detail` and the seed `value` */
+    GENE_NOISE,   /* from here on, draw faults with recipe `length` of the profile `detail`, and the seed
+                     `value` */
     GENE_PERMUTE, /* the next 2 + `detail` % 7 arrivals at this node come in order number `value` */
     GENE_HOLD,    /* this message comes after the next 1 + `detail` % 4 at its node */
     GENE_LAG,

@@ -1,5 +1,5 @@
-/* Makes and mutates inputs. Engines start from sparse inputs while many bugs need dense ones, so fresh noise
- * is the most common mutation. */
+/* Makes and mutates inputs. Engines start from sparse inputs while many bugs need dense ones, so most
+ * mutations draw new noise. */
 #include "search/mutate.h"
 
 #include "base/hash.h"
@@ -37,12 +37,12 @@ static gene draw_point(uint64_t *random) {
 }
 
 static gene draw_noise(uint64_t *random, bool from_start) {
-    static const profile mix[] = {PROFILE_UNIFORM, PROFILE_UNIFORM, PROFILE_SWARM,  PROFILE_SWARM,
-                                  PROFILE_SWARM,   PROFILE_SPARSE,  PROFILE_SPARSE, PROFILE_FOCUS,
-                                  PROFILE_FOCUS,   PROFILE_CRASHES, PROFILE_BURST,  PROFILE_SHUFFLE};
+    static const profile mix[] = {PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_WEATHER,
+                                  PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_UNIFORM, PROFILE_SWARM,
+                                  PROFILE_SPARSE,  PROFILE_SPARSE,  PROFILE_WEATHER, PROFILE_SHUFFLE};
     gene noise = draw_gene(random, GENE_NOISE);
     noise.detail = (uint8_t)mix[below(random, sizeof mix / sizeof *mix)];
-    if (from_start && noise.detail != PROFILE_BURST) noise.position = 0;
+    if (from_start) noise.position = 0;
     return noise;
 }
 
@@ -53,8 +53,8 @@ void input_add_faults(input *input, strategy strategy, uint64_t *random) {
         return;
     }
     /* A late start leaves the run whole up to there, which reaches its later phases. */
-    add(input, draw_noise(random, !one_in(random, 4)));
-    if (one_in(random, 4)) add(input, draw_noise(random, false));
+    add(input, draw_noise(random, !one_in(random, 8)));
+    if (one_in(random, 8)) add(input, draw_noise(random, false));
     while (one_in(random, 4)) add(input, draw_point(random));
 }
 
@@ -89,11 +89,30 @@ static void start_afresh(input *input, uint64_t *random) {
     input_add_faults(input, STRATEGY_PORTFOLIO, random);
 }
 
-/* Keeps the run up to some point, and goes on from there in a new way. */
+/* The noise that is in force at the end, or NULL. */
+static gene *last_noise(input *input) {
+    gene *last = NULL;
+    for (gene *gene = input->genes; gene < input->genes + input->count; gene++)
+        if (gene->kind == GENE_NOISE && (!last || gene->position >= last->position)) last = gene;
+    return last;
+}
+
+/* A recipe that has reached something new is likely to do so again. */
+static void reseed(input *input, uint64_t *random) {
+    if (!last_noise(input)) add(input, draw_noise(random, false));
+    for (gene *gene = input->genes; gene < input->genes + input->count; gene++)
+        if (gene->kind == GENE_NOISE) gene->value = (uint32_t)random_next(random);
+}
+
+/* Keeps the run up to some point, and goes on from there in a new way, mostly with the same recipe. */
 static void branch(input *input, uint64_t *random) {
     gene noise = draw_noise(random, false);
-    if (one_in(random, 8)) noise.detail = PROFILE_QUIET;
     keep_only(input, is_before, noise.position);
+    const gene *last = last_noise(input);
+    if (last && !one_in(random, 4))
+        noise.detail = last->detail, noise.length = last->length;
+    else if (last && one_in(random, 4))
+        noise.detail = PROFILE_QUIET;
     add(input, noise);
 }
 
@@ -108,39 +127,31 @@ static void alter(gene *gene, uint64_t *random) {
     }
 }
 
-static void splice(input *input, const struct input *other, uint64_t *random) {
-    uint32_t position = below(random, HALF);
-    keep_only(input, is_before, position);
-    for (size_t at = 0; at < other->count; at++)
-        if (!is_before(&other->genes[at], position)) add(input, other->genes[at]);
-}
-
-static void mutate(input *input, const struct input *other, uint64_t *random) {
-    uint32_t choice = below(random, 20);
+static void mutate(input *input, uint64_t *random) {
+    uint32_t choice = below(random, 24);
     gene *some = input->count ? &input->genes[below(random, input->count)] : NULL;
-    if (choice < 8 || !some)
+    if (choice < 7 || !some)
         start_afresh(input, random);
-    else if (choice < 12)
-        branch(input, random);
-    else if (choice < 15)
-        add(input, draw_point(random));
-    else if (choice < 16 && other->count)
-        splice(input, other, random);
-    else if (choice < 17 || some->kind == GENE_CONTEXT)
-        change_context(input, random);
+    else if (choice < 13)
+        reseed(input, random);
     else if (choice < 19)
+        branch(input, random);
+    else if (choice < 21)
+        add(input, draw_point(random));
+    else if (choice < 22 || some->kind == GENE_CONTEXT)
+        change_context(input, random);
+    else if (choice < 23)
         alter(some, random);
     else
         *some = input->genes[--input->count];
 }
 
-size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, const uint8_t *other_bytes,
-                       size_t other_size, uint64_t seed) {
-    input input, other;
+size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, uint64_t seed) {
+    input input;
     input_decode(&input, bytes, size);
-    input_decode(&other, other_bytes, other_bytes ? other_size : 0);
+
     uint64_t random = hash_mix(seed);
-    mutate(&input, &other, &random);
+    mutate(&input, &random);
     if (!input.count)
         add(&input, draw_point(&random)); /* engines take an empty result for a failed mutation */
     return input_encode(&input, bytes, room);

@@ -10,9 +10,7 @@ extern const char *const strategy_names[STRATEGIES + 1]; /* ends with NULL */
 /* Adds fresh faults to an input that has its context record. */
 void input_add_faults(input *input, strategy strategy, uint64_t *random);
 
-/* Mutates in place and returns the new size, at most `room`. `other` is a second input to splice from, or
- * NULL. */
-size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, const uint8_t *other, size_t other_size,
-                       uint64_t seed);
+/* Mutates in place and returns the new size, at most `room`. */
+size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, uint64_t seed);
 
 #endif

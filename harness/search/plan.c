@@ -1,6 +1,7 @@
 /* A plan: an input's records on top of a base schedule, turned into faults as the run goes. */
 #include "search/plan.h"
 
+#include "search/length.h"
 #include "search/noise.h"
 #include "search/reorder.h"
 #include "search/sweep.h"
@@ -35,18 +36,6 @@ static point_kind point_kind_of(gene_kind kind) {
     }
 }
 
-static unsigned bit_length(int64_t value) {
-    return 64 - (unsigned)__builtin_clzll((uint64_t)value | 1);
-}
-
-static int64_t length_us(const plan *plan, const event *event, uint16_t length) {
-    unsigned least = bit_length((event->route->latency_us ? event->route->latency_us : AO_MS(1)) / 2) - 1;
-    unsigned most = MAX(bit_length(plan->world->run.horizon_us), least + 1);
-    unsigned scaled = least * 256 + (length * (most - least) >> 8);
-    int64_t drawn_us = (int64_t)(256 + scaled % 256) << scaled / 256 >> 8;
-    return drawn_us < AO_MS(2) ? drawn_us : drawn_us - drawn_us % AO_MS(1);
-}
-
 /* One end of the event if it can have this outage, or else any node. */
 static const ao_node *pick_victim(const ao_world *world, const route *route, uint32_t choice,
                                   unsigned needed) {
@@ -55,28 +44,29 @@ static const ao_node *pick_victim(const ao_world *world, const route *route, uin
     return world->nodes.items[(choice >> 8) % world->nodes.count];
 }
 
-static void start_outage(plan *plan, const event *event, const gene *gene) {
+static void start_outage(plan *plan, const event *event, const gene *gene, int64_t length_us) {
     const route *route = event->route;
     fault fault = {.kind = gene->kind == GENE_CUT     ? FAULT_CUT
                            : gene->kind == GENE_PAUSE ? FAULT_PAUSE
                                                       : FAULT_CRASH,
                    .at_us = plan->world->run.now_us + 1,
-                   .length_us = length_us(plan, event, gene->length)};
+                   .length_us = length_us};
     const ao_node *victim = pick_victim(plan->world, route, gene->value,
                                         fault.kind == FAULT_CUT     ? 0
                                         : fault.kind == FAULT_PAUSE ? AO_PAUSE
                                                                     : AO_CRASH);
     fault.event.node = victim->name;
-    if (!(gene->detail & 3)) fault.at_us += length_us(plan, event, (uint16_t)(gene->value >> 16));
+    if (!(gene->detail & 3))
+        fault.at_us += length_on_route(plan->world, route, (uint16_t)(gene->value >> 16));
     if (fault.kind == FAULT_CUT) {
-        if (!(route->allow & AO_LOSE) || route->from == route->node) return; /* it would only be a lag */
+        if (route->from == route->node) return;
         if (gene->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
         fault.one_way = !(gene->value & 12);
     }
     inject_later(plan->world, &fault, NULL);
 }
 
-static void express(plan *plan, event *event, const gene *gene) {
+static void express(plan *plan, event *event, const gene *gene, int64_t length_us) {
     ao_world *world = plan->world;
     switch (gene->kind) {
     case GENE_NOISE: noise_start(&plan->noise, plan->trial, gene); break;
@@ -85,32 +75,37 @@ static void express(plan *plan, event *event, const gene *gene) {
         break;
     case GENE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + gene->detail % 4); break;
     case GENE_LAG:
-    case GENE_LATE_TIMER: inject_lag(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_LATE_TIMER: inject_lag(world, event, length_us); break;
     case GENE_DROP: inject_drop(world, event); break;
-    case GENE_DUPLICATE: inject_duplicate(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_DUPLICATE: inject_duplicate(world, event, length_us); break;
     case GENE_CRASH_BEFORE_HANDLER:
-    case GENE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us(plan, event, gene->length)); break;
+    case GENE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us); break;
     case GENE_MAYBE: inject_maybe(world, event); break;
-    default: start_outage(plan, event, gene); break;
+    default: start_outage(plan, event, gene, length_us); break;
     }
 }
 
+static bool is_reordering(const plan *plan, point_kind kind) {
+    return kind == POINT_ARRIVAL && (plan->reorder.overtaking_count || plan->reorder.permutation_count);
+}
+
 static void ask_again(plan *plan, point_kind kind) {
-    bool every = kind == POINT_ARRIVAL && (plan->reorder.overtaking_count || plan->reorder.permutation_count);
-    point_choose_at(plan->world, kind, every ? 0 : MIN(plan->next[kind]->point, plan->noise.next[kind]));
+    point_choose_at(plan->world, kind,
+                    is_reordering(plan, kind) ? 0 : MIN(plan->next[kind]->point, plan->noise.next[kind]));
 }
 
 static void choose(void *self, point_kind kind, event *event) {
     plan *plan = self;
     uint32_t point = plan->world->run.points[kind].count;
-    if (kind == POINT_ARRIVAL) reorder_see(&plan->reorder, plan->world, event);
+    if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, event);
     while (plan->next[kind]->point <= point) {
-        express(plan, event, plan->next[kind]++->gene);
+        const gene *gene = plan->next[kind]++->gene;
+        express(plan, event, gene, length_on_route(plan->world, event->route, gene->length));
         for (int other = 0; other < POINT_KINDS; other++) ask_again(plan, other);
     }
-    gene drawn;
+    strike drawn;
     if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn))
-        express(plan, event, &drawn);
+        express(plan, event, &drawn.gene, drawn.length_us);
     ask_again(plan, kind);
 }
 

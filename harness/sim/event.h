@@ -107,7 +107,7 @@ static inline void event_release(ao_world *world, event *event) {
 /* Any earlier place that it has in the queue lapses. */
 static inline void event_schedule(ao_world *world, event *event, int64_t due_us) {
     event->due_us = due_us;
-    queue_add(&world->queue, (queue_entry){event->order, due_us, event});
+    queue_add(&world->queue, event->order, due_us, event);
 }
 
 /* The latest that a fault may make it happen. */

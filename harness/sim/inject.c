@@ -18,17 +18,32 @@ static void record_fault(ao_world *world, record_kind kind, size_t place, uint32
                           .text = world->scratch.bytes});
 }
 
-static bool fire(ao_world *world, const fault *fault, uint32_t cause) {
-    vector_push(world->fired, *fault);
-    world->run.fired_by_kind[fault->kind]++;
+static fault *next_fired(ao_world *world) {
+    vector_reserve(world->fired, world->fired.count + 1);
+    return &world->fired.items[world->fired.count];
+}
+
+/* Counts the fault that next_fired() has room for. */
+static bool fire_next(ao_world *world, fault_kind kind, uint32_t cause) {
+    world->fired.count++;
+    world->run.fired_by_kind[kind]++;
     if (world_traces(world, RECORD_FAULT)) record_fault(world, RECORD_FAULT, world->fired.count - 1, cause);
     return true;
 }
 
+static void fire(ao_world *world, const fault *fault, uint32_t cause) {
+    *next_fired(world) = *fault;
+    fire_next(world, fault->kind, cause);
+}
+
 static bool fire_at_event(ao_world *world, fault_kind kind, const event *event, int64_t length_us) {
     world_cover(world, hash_mix(event->route->hash + kind));
-    return fire(world, &(fault){.kind = kind, .event = event_identity(event), .length_us = length_us},
-                event->cause);
+    fault *fired = next_fired(world);
+    *fired = (fault){.kind = kind, .length_us = length_us};
+    fired->event = event->route->id;
+    fired->event.occurrence = event->occurrence;
+    fired->event.copy = event->copy;
+    return fire_next(world, kind, event->cause);
 }
 
 static bool is_open(const ao_world *world, const event *event) {

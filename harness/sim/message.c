@@ -19,24 +19,25 @@ static void join_pipeline(ao_world *world, pipeline *pipeline, event *message) {
         pipeline->last->next = message;
     } else {
         pipeline->first = message;
-        queue_add_newest(&world->queue, (queue_entry){message->order, message->due_us, message});
+        queue_add_newest(&world->queue, message->order, message->due_us, message);
     }
     pipeline->last = message;
 }
 
-static inline event *post(ao_world *world, route *route, const void *payload, size_t size) {
+__attribute__((always_inline)) static inline event *post_empty(ao_world *world, route *route) {
     event *message = event_make(world, TASK_MESSAGE, route, world->run.now_us + route->latency_us);
     message->occurrence = route_next_occurrence(world, route);
     if (route->pipeline)
         join_pipeline(world, route->pipeline, message);
     else
-        queue_add_newest(&world->queue, (queue_entry){message->order, message->due_us, message});
-    event_copy_payload(world, message, payload, size);
+        queue_add_newest(&world->queue, message->order, message->due_us, message);
     return message;
 }
 
 event *message_post(ao_world *world, route *route, const void *payload, size_t size) {
-    return post(world, route, payload, size);
+    event *message = post_empty(world, route);
+    event_copy_payload(world, message, payload, size);
+    return message;
 }
 
 static route_slot *cache_slot(const ao_node *from, const char *to, const char *type) {
@@ -45,19 +46,30 @@ static route_slot *cache_slot(const ao_node *from, const char *to, const char *t
     return &from->world->route_cache[mixed >> (64 - ROUTE_CACHE_BITS)];
 }
 
+/* A route has two neighbouring slots, so that two busy ones seldom push each other out. */
+static void cache_route(route_slot known) {
+    route_slot *slots = cache_slot(known.from, known.to, known.type);
+    slots[1] = slots[0];
+    slots[0] = known;
+}
+
+static bool slot_holds(const route_slot *slot, const ao_node *from, const char *to, const char *type) {
+    return slot->from == from && slot->to == to && slot->type == type;
+}
+
 /* NULL if there is a mistake, or if the send does not count. */
-__attribute__((noinline)) static route *route_slowly(ao_site site, ao_node *from, const char *to,
-                                                     const char *type, const void *payload, size_t size) {
+static route *route_slowly(ao_site site, ao_node *from, const char *to, const char *type, const void *payload,
+                           size_t size) {
     if (!require_handler_of(from, site, "ao_send") || !payload_is_valid(from->world, site, payload, size))
         return NULL;
     ao_node *receiver = require_node(from->world, site, to);
     route *route = receiver ? route_require(from->world, site, EVENT_MESSAGE, from, receiver, type) : NULL;
     if (route && name_address_is_fixed(to, receiver->name) && name_address_is_fixed(type, route->id.type))
-        *cache_slot(from, to, type) = (route_slot){from, to, type, route};
+        cache_route((route_slot){from, to, type, route});
     return world_counts(from->world) ? route : NULL;
 }
 
-__attribute__((noinline)) static void record_send(ao_world *world, ao_site site, const event *message) {
+static void record_send(ao_world *world, ao_site site, const event *message) {
     text payload = {0};
     if (world->watch.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
     world_record(world, site,
@@ -65,19 +77,41 @@ __attribute__((noinline)) static void record_send(ao_world *world, ao_site site,
     text_free(&payload);
 }
 
-void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload,
-                size_t size) {
-    route *route = NULL;
-    if (node == acting_node && size <= (payload ? MAX_PAYLOAD_SIZE : 0)) {
-        const route_slot *slot = cache_slot(node, to, type);
-        if (slot->from == node && slot->to == to && slot->type == type) route = slot->route;
-    }
+static inline route *route_from_cache(const ao_node *from, const char *to, const char *type) {
+    if (from != acting_node) return NULL;
+    const route_slot *slot = cache_slot(from, to, type);
+    if (slot_holds(slot, from, to, type)) return slot->route;
+    return slot_holds(slot + 1, from, to, type) ? slot[1].route : NULL;
+}
+
+__attribute__((noinline)) static void send_in_full(ao_site site, ao_node *node, const char *to,
+                                                   const char *type, const void *payload, size_t size) {
+    route *route = size <= (payload ? MAX_PAYLOAD_SIZE : 0) ? route_from_cache(node, to, type) : NULL;
     if (!route) route = route_slowly(site, node, to, type, payload, size);
     if (!route) return;
     ao_world *world = node->world;
-    const event *message = post(world, route, payload, size);
+    const event *message = message_post(world, route, payload, size);
     if (world_traces(world, RECORD_SEND)) record_send(world, site, message);
     point_pass_effect(world);
+}
+
+/* The short way is for small payloads in a run that nobody watches. Runs under a sanitizer are watched, so
+ * there memcpy() still checks every payload. */
+void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload,
+                size_t size) {
+    enum { WORD = sizeof(uint64_t) };
+    route *route = route_from_cache(node, to, type);
+    if (!route || node->world->watched || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
+        send_in_full(site, node, to, type, payload, size);
+        return;
+    }
+    event *message = post_empty(node->world, route);
+    message->message.payload = message->payload;
+    message->message.size = size;
+    for (size_t at = 0; at < INLINE_PAYLOAD_SIZE && at + WORD < size; at += WORD)
+        memcpy(message->payload + at, (const char *)payload + at, WORD);
+    memcpy(message->payload + size - WORD, (const char *)payload + size - WORD, WORD);
+    point_pass_effect(node->world);
 }
 
 void message_repeat(ao_world *world, event *message, int64_t due_us) {

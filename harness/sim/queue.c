@@ -1,7 +1,8 @@
 /* The heap and the growth of the queue. */
 #include "sim/queue.h"
 
-void queue_add(queue *queue, queue_entry entry) {
+void queue_add(queue *queue, uint64_t order, int64_t at_us, struct event *event) {
+    queue_entry entry = {order, at_us, event};
     vector_reserve(queue->heap, queue->heap.count + 1);
     queue_entry *heap = queue->heap.items;
     size_t at = queue->heap.count++;

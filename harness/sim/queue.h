@@ -17,6 +17,7 @@ typedef struct queue_entry {
 typedef struct queue {
     queue_entry *ring;
     size_t head, tail, ring_size;
+    int64_t ring_last_us; /* the time of the entry that it took last */
     VECTOR(queue_entry) heap;
 } queue;
 
@@ -24,18 +25,23 @@ static inline bool queue_precedes(const queue_entry *a, const queue_entry *b) {
     return ((uint128)(uint64_t)a->at_us << 64 | a->order) < ((uint128)(uint64_t)b->at_us << 64 | b->order);
 }
 
-void queue_add(queue *queue, queue_entry entry);
+/* Entries are passed and copied member by member: reading whole what was just written in parts stalls the
+ * CPU. */
+void queue_add(queue *queue, uint64_t order, int64_t at_us, struct event *event);
 void queue_grow_ring(queue *queue);
 void queue_remove_heap_top(queue *queue);
 
 /* For an entry whose order is higher than that of all earlier ones given to this function. */
-static inline void queue_add_newest(queue *queue, queue_entry entry) {
+static inline void queue_add_newest(queue *queue, uint64_t order, int64_t at_us, struct event *event) {
+    if (at_us < queue->ring_last_us) {
+        queue_add(queue, order, at_us, event);
+        return;
+    }
     if (queue->tail - queue->head == queue->ring_size) queue_grow_ring(queue);
-    size_t mask = queue->ring_size - 1;
-    if (queue->head != queue->tail && entry.at_us < queue->ring[(queue->tail - 1) & mask].at_us)
-        queue_add(queue, entry);
-    else
-        queue->ring[queue->tail++ & mask] = entry;
+    queue_entry *entry = &queue->ring[queue->tail++ & (queue->ring_size - 1)];
+    entry->order = order;
+    entry->at_us = queue->ring_last_us = at_us;
+    entry->event = event;
 }
 
 /* False if nothing is due by that time. */
@@ -57,6 +63,7 @@ static inline bool queue_take(queue *queue, int64_t until_us, queue_entry *taken
 
 static inline void queue_empty(queue *queue) {
     queue->head = queue->tail = queue->heap.count = 0;
+    queue->ring_last_us = 0;
 }
 
 void queue_free(queue *queue);

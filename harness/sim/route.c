@@ -81,6 +81,7 @@ route *route_find(ao_world *world, event_kind kind, ao_node *from, ao_node *node
                      .allow = node->config.allow,
                      .max_delay_us = world->contract.max_delay_us};
     found->hash = event_route_hash(&found->id);
+    found->type_hash = name_hash(type);
     if (from) apply_link_rules(world, found);
     *table_place(&world->table, key) = found;
     vector_push(world->routes, found);

@@ -21,7 +21,7 @@ struct route {
     ao_node *from;
     const handler *handler;
     event_id id;
-    uint64_t hash;
+    uint64_t hash, type_hash;
     unsigned allow;
     int64_t max_delay_us;
 };

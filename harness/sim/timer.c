@@ -27,6 +27,7 @@ uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
     timer->message.group = config.group;
     timer->period_us = config.periodic ? after_us : 0;
     world->run.periodic_timers += config.periodic;
+    world->run.timer_octaves |= UINT64_C(1) << octave_of(after_us);
     timer->previous = NULL;
     timer->next = node->timers;
     if (node->timers) node->timers->previous = timer;

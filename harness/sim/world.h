@@ -127,6 +127,7 @@ typedef struct run_state {
     uint32_t drops, crashes, periodic_timers, events_made;
     uint32_t fired_by_kind[FAULT_KINDS];
     uint64_t timer_ids, fingerprint;
+    uint64_t timer_octaves; /* a bit for the octave of each timer that was set */
     size_t next_command;
     void *free_payloads[PAYLOAD_CLASSES];
     const context *context;
@@ -178,7 +179,7 @@ struct ao_world {
     struct checks *checks;
     void *user;         /* of the running callback, unless it is a handler */
     const event *asked; /* the command whose `ready` callback is running */
-    route_slot route_cache[1 << ROUTE_CACHE_BITS];
+    route_slot route_cache[(1 << ROUTE_CACHE_BITS) + 1];
 };
 
 struct destructor {
@@ -204,6 +205,11 @@ typedef enum key_space {
     KEY_SOMETIMES,
     KEY_TALLY
 } key_space;
+
+/* The power of two that a length of time lies above. */
+static inline unsigned octave_of(int64_t length_us) {
+    return 63 - (unsigned)__builtin_clzll((uint64_t)length_us | 1);
+}
 
 static inline uint64_t table_key(key_space space, uint64_t value) {
     return hash_mix(value + (space + 1) * GOLDEN_RATIO);

@@ -37,14 +37,14 @@ TEST(the_queue_gives_entries_by_time_and_then_order) {
     while (added < 20000 || taken < added) {
         for (uint64_t count = added < 20000 ? random_below(&random, 4) : 0; count; count--) {
             queue_entry entry = {++added, last.at_us + (int64_t)random_below(&random, 50), NULL};
-            (random_below(&random, 2) ? queue_add : queue_add_newest)(&queue, entry);
+            (random_below(&random, 2) ? queue_add : queue_add_newest)(&queue, entry.order, entry.at_us, NULL);
         }
         if (!queue_take(&queue, INT64_MAX, &next)) continue;
         assert_true(queue_precedes(&last, &next));
         last = next;
         taken++;
     }
-    queue_add(&queue, (queue_entry){1, 10, NULL});
+    queue_add(&queue, 1, 10, NULL);
     assert_false(queue_take(&queue, 9, &next));
     assert_true(queue_take(&queue, 10, &next));
     queue_free(&queue);

@@ -140,7 +140,7 @@ static void draw_input(input *input, uint64_t *random, int round) {
         input->count = 0;
         input_add_faults(input, STRATEGY_PORTFOLIO, random);
     } else if (round % 3 == 2) {
-        mutated_size = anyorder_mutate(mutated, mutated_size, sizeof mutated, raw, size, random_next(random));
+        mutated_size = anyorder_mutate(mutated, mutated_size, sizeof mutated, random_next(random));
         input_decode(input, mutated, mutated_size);
     }
 }
@@ -235,7 +235,7 @@ static size_t count_orders(bool mutating) {
     for (unsigned round = 0; round < (mutating ? 400000 : 120) && orders.count < 120; round++) {
         input input;
         bytes[8] = (uint8_t)round;
-        if (mutating) size = anyorder_mutate(bytes, size, sizeof bytes, NULL, 0, round);
+        if (mutating) size = anyorder_mutate(bytes, size, sizeof bytes, round);
         input_decode(&input, bytes, size);
         bench_run_input(bench, &input, TRACE_OFF);
         assert_int_equal(strlen(notes()), 9);
@@ -254,9 +254,9 @@ TEST(every_order_of_five_racing_messages_is_reachable_from_bytes) {
 TEST(the_mutator_keeps_to_its_room_and_depends_on_its_seed_alone) {
     for (size_t room = 0; room < 200; room++) {
         uint8_t *first = memory_zeroed(room), *second = memory_zeroed(room);
-        size_t size = anyorder_mutate(first, room / 2, room, NULL, 0, room);
+        size_t size = anyorder_mutate(first, room / 2, room, room);
         assert_true(size <= room && size % GENE_SIZE == 0 && (size || room < GENE_SIZE));
-        assert_int_equal(anyorder_mutate(second, room / 2, room, NULL, 0, room), size);
+        assert_int_equal(anyorder_mutate(second, room / 2, room, room), size);
         assert_memory_equal(first, second, size);
         free(first);
         free(second);

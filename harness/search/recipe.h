@@ -1,0 +1,38 @@
+/* A recipe says what noise is like: which faults, how often, how long, and aimed at what. */
+#ifndef SEARCH_RECIPE_H
+#define SEARCH_RECIPE_H
+
+#include "check/trial.h"
+#include "search/input.h"
+#include "search/profile.h"
+
+enum { CERTAIN = 1 << 20 };
+
+/* What messages must share to be in the same weather. */
+enum { BY_SENDER = 1, BY_RECEIVER = 2, BY_TYPE = 4, BY_EITHER_END = 8, BY_MESSAGE = 16 };
+
+typedef struct weather {
+    unsigned subject;  /* 0 for no weather */
+    uint32_t share;    /* of the subjects that are in bad weather, out of CERTAIN */
+    uint32_t rates[2]; /* at which messages are struck in fair and in bad weather */
+    uint32_t arrivals; /* how many it lasts for; 0 for all */
+    unsigned octave;   /* it changes each 2 to this power microseconds */
+} weather;
+
+typedef struct length_range {
+    uint16_t shortest, longest;
+    bool in_steps; /* of length_of_step(); otherwise they are as in a record */
+} length_range;
+
+typedef struct recipe {
+    uint32_t rates[POINT_KINDS];  /* out of CERTAIN */
+    uint32_t weights[GENE_KINDS]; /* of what happens to an arrival that is struck */
+    length_range delays, downtimes;
+    weather weather;
+} recipe;
+
+/* It has only the kinds of fault that the world allows somewhere. */
+void recipe_draw(recipe *recipe, const trial *trial, profile profile, uint16_t number);
+uint32_t recipe_total_weight(const recipe *recipe);
+
+#endif
