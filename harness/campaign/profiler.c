@@ -74,7 +74,8 @@ bool profiler_finish(profiler *profiler, const char *html, problem *problem) {
     text_format(&raw, "%s/raw", profiler->scratch.bytes);
     text_format(&data, "%s/data", profiler->scratch.bytes);
     text_format(&draft, "%s/lcov", profiler->scratch.bytes);
-    const char *program = profiler->counting.optimized, *others = "-ignore-filename-regex=^/usr/";
+    const char *program = profiler->counting.optimized,
+               *others = "-ignore-filename-regex=^/usr/|/include/anyorder(\\.h$|/[a-z]*\\.h$)";
     bool done =
         profiler->counting.model->file ||
         (run_tool((const char *[]){"llvm-profdata", "merge", "-sparse", raw.bytes, "-o", data.bytes, NULL},

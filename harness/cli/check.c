@@ -26,6 +26,7 @@ static bool is_pinned_elsewhere(search *search, const source *source, const find
     return true;
 }
 
+/* Replays them all, and lists those to search around: with --scenario, that one's. */
 static void replay_seeds(search *search, const paths *paths, sources *seeds) {
     FOR_EACH(path, paths->list) {
         source source = {0};
@@ -34,8 +35,11 @@ static void replay_seeds(search *search, const paths *paths, sources *seeds) {
                    source_examine(&source, search->invocation, &finding);
         if (ran && !is_pinned_elsewhere(search, &source, &finding))
             replay_report(search->invocation, &source, &finding, false);
+        name_id scenario = finding.result.schedule.context.scenario;
         finding_free(&finding);
-        if (ran)
+        const context *wanted = &search->source.schedule.context;
+        bool is_wanted = !has_flag(search->invocation, FLAG_SCENARIO) || scenario == wanted->scenario;
+        if (ran && is_wanted)
             vector_push(*seeds, source);
         else
             source_free(&source);

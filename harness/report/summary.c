@@ -185,9 +185,11 @@ void print_summary_counts(text *out, const summary *summary) {
     print_tallies(out, summary, "tokens", TALLY_TOKEN);
     print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
     if (*summary->missing) text_format(out, "   %-*sshard %s\n", LABEL_COLUMNS, "missing", summary->missing);
-    if (summary->replaced)
-        text_format(out, "   %-*s%" PRIu64 " times, after a death or a hang\n", LABEL_COLUMNS, "restarted",
-                    summary->replaced);
+    if (summary->replaced) {
+        text_format(out, "   %-*s", LABEL_COLUMNS, "restarted");
+        text_add_counted(out, summary->replaced, "time");
+        text_add(out, ", after a death or a hang\n");
+    }
     if (!summary->failures || summary->progress.runs > 1000) print_gaps(out, summary);
 }
 

@@ -122,14 +122,10 @@ static void setup(ao_world *world) {
     ao_add_node(world, "a");
 }
 
-#define HANDLING(function) \
-    { \
-#function, .setup = with_handler, .user = &(handler *) { \
-            function \
-        } \
-    }
-#define SETTING_UP(function) \
-    { #function, .setup = (function) }
+/* clang-format off */
+#define HANDLING(function) {#function, .setup = with_handler, .user = &(handler *){function}}
+#define SETTING_UP(function) {#function, .setup = (function)}
+/* clang-format on */
 
 static const ao_scenario scenarios[] = {HANDLING(flood),
                                         HANDLING(flood_of_bulk),

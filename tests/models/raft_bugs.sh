@@ -27,3 +27,7 @@ done
 } >overwritten.order
 exits 1 "$raft" replay overwritten.order --strict --json
 json_is '.failures[0].property' 'committed entries survive'
+
+# With a scenario named, `check` replays every pin, but searches that scenario alone.
+exits 0 "$raft" check --corpus "$ROOT/corpus" --scenario steady --engine random --seed 1 --runs 2000 --json
+json_is '[(.known | length), (.scenarios | keys[])] | join(" ")' '5 steady'

@@ -1,0 +1,38 @@
+# Before a merge: replays the seeds and the corpus, then searches. To use it elsewhere, change `env`.
+name: check
+
+on: pull_request
+
+permissions:
+  contents: read
+
+env:
+  BUILD: scripts/build mahjong
+  TOOL: build/bin/mahjong
+  MODEL_FILE: "" # for a Lua model, its file
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build
+        run: eval "$BUILD"
+      - name: Check
+        run: |
+          "$TOOL" check ${MODEL_FILE:+"$MODEL_FILE"} --time 60 --jobs "$(nproc)" --markdown summary.md
+      - name: Summarize
+        if: ${{ !cancelled() && hashFiles('summary.md') != '' }}
+        run: cat summary.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: findings
+          path: findings
+          if-no-files-found: ignore
