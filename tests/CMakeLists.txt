@@ -10,6 +10,8 @@ function(add_shell_test name script)
         ENVIRONMENT "ROOT=${PROJECT_SOURCE_DIR};BUILD=${PROJECT_BINARY_DIR};BIN=${PROJECT_BINARY_DIR}/bin;COMPILER=${CMAKE_C_COMPILER}")
 endfunction()
 
+add_shell_test(layout layout.sh)
+
 file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(group IN LISTS groups)
     get_filename_component(folder "${group}" DIRECTORY)

@@ -154,7 +154,7 @@ static bool read_value(flags *flags, flag flag, const char *value, problem *prob
     case FLAG_RUNS: return read_count(value, 1, INT64_MAX, &flags->runs, problem);
     case FLAG_SEED: return read_count(value, 0, INT64_MAX, &flags->seed, problem);
     case FLAG_JOBS: return read_count(value, 1, MAX_JOBS, &flags->jobs, problem);
-    case FLAG_FAULTS: return read_count(value, 1, MAX_SWEPT_FAULTS, &flags->faults, problem);
+    case FLAG_FAULTS: return read_count(value, 0, MAX_SWEPT_FAULTS, &flags->faults, problem);
     case FLAG_LAGS: return read_lengths(value, &flags->lags, problem);
     case FLAG_DOWNTIMES: return read_lengths(value, &flags->downtimes, problem);
     case FLAG_TIME: return read_seconds(value, &flags->seconds, problem);

@@ -2,6 +2,7 @@
 #include "search/shrinker.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 /* In steps: what a request, a command's text, a new process and a hang cost, roughly. */
@@ -14,6 +15,11 @@ bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
     shrinker->work += RUN_COST + last->steps + (faults ? faults->count * COMMAND_COST : 0);
     if (!shrinker->worker.child.pid)
         shrinker->work += result_failed_as(last, FAILURE_HANG) ? HANG_COST : DEATH_COST;
+    if (!shrinker->worker.child.pid && last->verdict.status == VERDICT_ERROR && !shrinker->has_warned) {
+        shrinker->has_warned = true;
+        fprintf(stderr, "warning: the schedule may not be the shortest, as a run could not be made: %s\n",
+                last->verdict.message);
+    }
     return verdict_same_failure(&last->verdict, &shrinker->target) &&
            (!shrinker->keeps_line || last->verdict.line == shrinker->target.line);
 }

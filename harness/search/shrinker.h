@@ -13,6 +13,7 @@ typedef struct shrinker {
     bool needs_reference; /* the failure's reference run passes, so every candidate's must */
     json_t *world;        /* the worker's description of it */
     result last;          /* of the latest run */
+    bool has_warned;
     table tried;
     uint64_t context_hash;
     uint64_t runs, work,
