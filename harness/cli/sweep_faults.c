@@ -62,10 +62,11 @@ void sweep_faults(sweeping *sweeping, text *covered) {
     sweeping->summary->all_scenarios = !context->scenario && !context->own_commands;
     sweeping->board->request.lags = given_or_decades(flags->lags);
     sweeping->board->request.downtimes = given_or_decades(flags->downtimes);
+    uint64_t most_faults = has_flag(sweeping->invocation, FLAG_FAULTS) ? flags->faults : 1;
     json_t *counts = json_array();
     bool is_whole = true;
     text_add(covered, "\n");
-    for (unsigned faults = 0; faults <= MAX(flags->faults, 1) && is_whole; faults++) {
+    for (unsigned faults = 0; faults <= most_faults && is_whole; faults++) {
         uint64_t count = 0;
         is_whole = sweep_with(sweeping, faults, &count);
         text_format(covered, "   %u %-11s%s", faults, faults == 1 ? "fault" : "faults",

@@ -21,7 +21,8 @@ static bool is_late(ao_script *script, void *argument) {
 int main(int argc, char **argv) {
     if (argc > 1) return ao_main(ao_program_model(), argc, argv);
     ao_script *script = ao_script_open(ao_program_model(), .scenario = "day", .set = "price=5", .workload = 1,
-                                       .without_commands = true, .horizon_us = AO_SECONDS(2), .on_failure = give_up, .user = stderr);
+                                       .without_commands = true, .horizon_us = AO_SECONDS(2),
+                                       .on_failure = give_up, .user = stderr);
     ao_expect_text(script, ao_script_step(script), "till timer Open #1");
     ao_script_drop(script, "caller->echo Echo", 1);
     ao_script_lag(script, "echo->caller *", AO_MS(1));
