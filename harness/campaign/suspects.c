@@ -10,6 +10,8 @@
  */
 enum { TOLERATED_DEATHS = 20 };
 #define SAMPLING_SHARE 0.15
+/* A pin turns failures green, so this many of those that look like it are followed up whatever it costs. */
+enum { LEAST_SAMPLES_OF_PIN = 24 };
 
 typedef enum urgency { NO_NEWS, SAMPLED_BEFORE, NEW_FAULTS, NEW_PLACE } urgency;
 
@@ -80,6 +82,8 @@ static urgency urgency_of(const campaign *campaign, const sighting *sighting, bo
     if (!neighbour) return NEW_PLACE;
     if (at_end && (interrupted || entry_is_open(neighbour))) return NO_NEWS;
     if (!table_get(&ledger->by_signature, sighting->signature)) return NEW_FAULTS;
+    if (json_true_at(neighbour, "pinned") && json_int_at(neighbour, "examined") < LEAST_SAMPLES_OF_PIN)
+        return SAMPLED_BEFORE;
     bool has_time = campaign->triage_seconds < SAMPLING_SHARE * (clock_seconds() - campaign->start);
     return has_time && !at_end ? SAMPLED_BEFORE : NO_NEWS;
 }
@@ -100,6 +104,8 @@ static void take(campaign *campaign, job *job, sighting *sighting, bool is_sampl
     if (entry)
         *table_place(&ledger->by_signature, signature) = *table_place(&ledger->by_place, hash_mix(place)) =
             entry;
+    if (json_true_at(entry, "pinned"))
+        json_put(entry, "examined", json_integer(json_int_at(entry, "examined") + 1));
     if (!entry) job->counted[sighting - job->station->sightings] = sighting->count;
     job->unexplained_deaths += !entry && is_death;
     /* A run that outlasts the patience may be a hang, or only long. Once hangs are known, waiting for each is

@@ -249,8 +249,8 @@ void tokens_check_at_end(ao_world *world) {
         if (world->run.stopped) return;
         if (kind->config.where == AO_STORE && token->counts[AO_APPLY] && !token->counts[AO_ISSUE])
             fail(FAILURE_TOKEN_MISMATCH, token->last[AO_APPLY], NULL,
-                 " was applied %1, but its issuing was never committed: with AO_STORE, the node that issues "
-                 "must ao_commit() too");
+                 " was applied %1, but its issuing was never committed: where tokens count in the store, "
+                 "the node that issues one must commit too");
         if (!token->counts[AO_ISSUE] || token->counts[AO_CANCEL] || kind->config.at_most_once) continue;
         if (!kind->is_replica) check_applied(world, token, NULL);
         for (size_t at = 0; kind->is_replica && at < world->nodes.count; at++)

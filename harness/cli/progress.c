@@ -48,7 +48,7 @@ void progress_show_shrinking(progress_line *line, const finding *finding) {
     text words = {0};
     text_add(&words, "shrinking a failure with ");
     text_add_counted(&words, finding->result.schedule.faults.count, "fault");
-    text_add(&words, ", saved as ");
+    text_add(&words, ", meanwhile saved as ");
     text_add_printable(&words, text_string(&finding->file), "");
     draw(line, &words);
 }

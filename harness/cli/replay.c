@@ -29,7 +29,10 @@ static void report_fixed(invocation *invocation, const source *source, finding *
     json_append(invocation->failures, failure);
     text_add(out, ": the pinned bug (");
     print_headline(out, verdict);
-    text_add(out, ") is gone.\n       If you fixed it, have the seed guard the fix: ");
+    text_add(out, ") is gone.\n");
+    if (has_flag(invocation, FLAG_SET))
+        text_add(out, "       --set overrides the options in the seed, and may be why.\n");
+    text_add(out, "       If you fixed it, have the seed guard the fix: ");
     print_invocation(out, &invocation->program, "keep");
     text_add(out, " ");
     text_add_shell(out, source->name);

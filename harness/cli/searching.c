@@ -213,7 +213,7 @@ void search_conclude(search *search) {
     if (!is_whole) return;
     overview_to_junit(&invocation->junit, &overview);
     text out = {0};
-    if (search->ledger.is_lasting || search->config.keeps_going || summary->known)
+    if (search->ledger.is_lasting || search->config.keeps_going || (summary->known && summary->progress.runs))
         overview_print_list(&out, &overview);
     if (out.size) text_add(&out, "\n");
     print_summary(&out, summary);

@@ -65,7 +65,7 @@ static const subcommand subcommands[] = {
      {"shard-1/inputs"},
      0, 1, BASIC | CONTEXT | FLAG(CORPUS), prune_main},
     {"coverage", " [PATH...]", "Show the source lines that the corpus and a short search run, or else the paths",
-     {"--html coverage.html"},
+     {"", "findings --out covered"},
      0, SIZE_MAX, BASIC | CONTEXT | FLAG(OUT) | FLAG(CORPUS) | FLAG(RUNS) | FLAG(SEED) | FLAG(HTML),
      coverage_main},
 };

@@ -5,7 +5,8 @@ set(here "${CMAKE_CURRENT_LIST_DIR}")
 
 install(DIRECTORY harness/include/ TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+# The manual links to the examples and to the CI jobs.
+install(DIRECTORY docs model corpus .github .clusterfuzzlite TYPE DOC PATTERN inputs EXCLUDE)
 install(EXPORT anyorder NAMESPACE anyorder:: FILE anyorder-targets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(anyorder-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${here}/anyorder-config.cmake" "${PROJECT_BINARY_DIR}/anyorder-config-version.cmake"

@@ -5,6 +5,7 @@
 #include <anyorder/isolate.h>
 
 #include <string.h>
+#include <unistd.h>
 
 /* The section's ends are aligned to these. Copying by hand passes over AddressSanitizer's redzones, where
  * memcpy() would report them. */
@@ -39,7 +40,11 @@ static void enter(ao_node *node, void *user) {
     (void)node;
     isolate *isolate = isolate_entered = user;
     if (in_place == isolate) return;
-    if (in_place) copy_globals(in_place->globals, __start_anyorder_globals);
+    if (in_place) {
+        copy_globals(in_place->globals, __start_anyorder_globals);
+        in_place->library.next_argument = optind;
+    }
+    optind = isolate->is_fresh ? 1 : isolate->library.next_argument;
     copy_globals(__start_anyorder_globals, isolate->is_fresh ? first_globals : isolate->globals);
     isolate->is_fresh = false;
     in_place = isolate;
@@ -53,8 +58,7 @@ static void leave(ao_node *node, void *user) {
 static void forget(isolate *isolate) {
     if (in_place == isolate) in_place = NULL;
     isolate->is_fresh = true;
-    isolate->library.has_seed = isolate->library.has_seed48 = false;
-    isolate->library.early_draws = 0;
+    memset(&isolate->library, 0, sizeof isolate->library);
     blocks_release(&isolate->heap);
 }
 

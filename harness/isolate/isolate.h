@@ -23,6 +23,9 @@ typedef struct isolate {
         int32_t table[32];
         struct drand48_data generator48;
         uint64_t early_draws; /* in constructors, before the node has started */
+        bool has_read_options;
+        int next_argument; /* optind, while another node's is in place */
+        char *rest_of_tokens;
     } library;
 } isolate;
 

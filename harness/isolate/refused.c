@@ -8,6 +8,7 @@
 
 void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size)
     __attribute__((weak));
+void __sanitizer_print_stack_trace(void) __attribute__((weak));
 
 /* Only a sanitized build knows. */
 static ao_site site_of(void *caller) {
@@ -42,6 +43,7 @@ static long refuse(const char *function, const char *what, void *caller) {
 #define THREAD(name) REFUSE(name, "threads are")
 #define PROCESS(name) REFUSE(name, "other processes are")
 #define SIGNAL(name) REFUSE(name, "signals are")
+#define ENVIRONMENT(name) REFUSE(name, "changes to the environment are")
 
 /* clang-format off */
 SOCKET(socket) SOCKET(socketpair) SOCKET(bind) SOCKET(listen) SOCKET(accept) SOCKET(accept4) SOCKET(connect)
@@ -74,12 +76,23 @@ PROCESS(execl) PROCESS(execlp) PROCESS(execv) PROCESS(execve) PROCESS(execvp) PR
 PROCESS(dlopen)
 
 SIGNAL(kill) SIGNAL(alarm) SIGNAL(pause) SIGNAL(setitimer) SIGNAL(timer_create) SIGNAL(sigwait) SIGNAL(sigsuspend)
+
+ENVIRONMENT(setenv) ENVIRONMENT(putenv) ENVIRONMENT(unsetenv) ENVIRONMENT(clearenv)
     /* clang-format on */
 
     ssize_t STAND_IN(write)(int descriptor, const void *bytes, size_t size) {
     if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO) return write(descriptor, bytes, size);
     return refuse("write()", "file descriptors are", __builtin_return_address(0));
 }
+
+/* It is a `crash` finding, which the stack gives its line. */
+void STAND_IN(exit)(int status) {
+    if (__sanitizer_print_stack_trace) __sanitizer_print_stack_trace();
+    fflush(NULL);
+    _exit(status);
+}
+void STAND_IN(_exit)(int status) __attribute__((alias("anyorder_node_exit")));
+void STAND_IN(_Exit)(int status) __attribute__((alias("anyorder_node_exit")));
 
 /* No signal ever comes, so a handler for one need not be set, and must not replace a sanitizer's. */
 long STAND_IN(signal)(void) {

@@ -47,8 +47,9 @@ static int conclude(invocation *invocation, int status) {
     return status;
 }
 
-static int run_own(const subcommand *subcommand, char **argv) {
+static int run_own(const subcommand *subcommand, const ao_model *model, char **argv) {
     invocation invocation = begin(argv);
+    json_object_set_new(invocation.answer, "model", json_of_text(model->name));
     char **kept = invocation.operands = argv + 2;
     for (char **argument = kept; *argument; argument++) {
         if (**argument != '-')
@@ -63,6 +64,7 @@ static int run_own(const subcommand *subcommand, char **argv) {
 
 static int explain(const ao_model *model, int argc, char **argv) {
     const subcommand *own = argc > 1 ? find_subcommand(argv[1]) : NULL;
+    if (argc > 2 && !strcmp(argv[1], "help")) own = find_subcommand(argv[2]);
     if (own)
         return printf("%s.\n\nUsage: %s %s FILE.lua %s [--json]\n", own->summary, argv[0], own->name,
                       own->operands) < 0;
@@ -101,5 +103,5 @@ int main(int argc, char **argv) {
     setenv(MODEL_VARIABLE, model->file, true);
     memmove(argv + place, argv + place + 1, (size_t)(argc-- - place) * sizeof *argv);
     const subcommand *own = find_subcommand(argv[1]);
-    return own ? run_own(own, argv) : ao_main(model, argc, argv);
+    return own ? run_own(own, model, argv) : ao_main(model, argc, argv);
 }

@@ -20,8 +20,11 @@ void overview_print_list(text *out, const overview *overview) {
         text_format(&line, "%-5s  %s    %s\n       ", entry_status(entry), json_text_at(entry, "headline"),
                     json_text_at(entry, "source"));
         text_add_counted(&line, (uint64_t)json_int_at(entry, "faults"), "fault");
-        text_add(&line, ", in ");
-        text_add_counted(&line, (uint64_t)json_int_at(entry, "count"), "run");
+        json_int_t count = json_int_at(entry, "count"), examined = json_int_at(entry, "examined");
+        text_add(&line, count ? ", in " : ", not met in this search");
+        if (count) text_add_counted(&line, (uint64_t)count, "run");
+        if (examined && examined < count)
+            text_format(&line, " (%lld were shrunk to it; the rest only looked alike)", examined);
         text_format(&line, ": %s\n", json_text_at(entry, "file"));
         text_add_printable(out, line.bytes, "\n");
         text_free(&line);

@@ -118,5 +118,8 @@ void rows_choose(rows *rows, const finding *finding) {
     weigh_rows(&chooser, result, failing);
     weigh(&chooser, &rows->items[rows->count - 1], CONTEXT);
     show_weightiest(rows);
+    for (size_t at = 1; at + 1 < rows->count; at++)
+        rows->items[at].shown |= rows->items[at - 1].shown && rows->items[at + 1].shown &&
+                                 rows->items[at].end - rows->items[at].first == 1;
     vector_free(chooser.steps);
 }

@@ -108,11 +108,13 @@ static void print_details(text *out, const layout *layout, const trace *trace, c
     text_free(&line);
 }
 
+enum { LONG_FOLD = 20 };
+
 static void print_fold(text *out, const layout *layout, size_t *folded) {
     if (!*folded) return;
     text_format(out, "   %*s  (", layout->step, "...");
     text_add_counted(out, *folded, "step");
-    text_add(out, ")\n");
+    text_add(out, *folded > LONG_FOLD ? "; --trace shows them)\n" : ")\n");
     *folded = 0;
 }
 

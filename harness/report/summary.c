@@ -163,6 +163,10 @@ void print_summary(text *out, const summary *summary) {
         text_add_counted(out, summary->failures, "failure");
     else
         text_add(out, summary->known ? "no new failure" : "no failure");
+    if (summary->failures && !summary->progress.runs) {
+        text_add(out, " among the saved seeds and inputs, so nothing was searched\n");
+        return;
+    }
     text_add(out, " in ");
     text_add_counted(out, summary->progress.runs, "run");
     text_format(out, " (%.1fs%s, engine %s, seed %" PRIu64 ")\n", summary->seconds,
@@ -176,6 +180,7 @@ void print_summary(text *out, const summary *summary) {
 }
 
 void print_summary_counts(text *out, const summary *summary) {
+    if (!summary->progress.runs) return;
     text_add(out, "\n");
     print_tallies(out, summary, "runs", TALLY_SCENARIO);
     text_format(out, "   %-*s", LABEL_COLUMNS, "messages");
@@ -205,13 +210,14 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_t *fired = json_object(), *forbidden = json_array();
     for (int kind = 0; kind < FAULT_KINDS; kind++) {
         json_put(fired, fault_kind_names[kind], json_integer((json_int_t)progress->faults_fired[kind]));
-        if (!is_allowed(progress, kind)) json_append(forbidden, json_text(fault_kind_names[kind]));
+        if (progress->runs && !is_allowed(progress, kind))
+            json_append(forbidden, json_text(fault_kind_names[kind]));
     }
     json_put(object, "seed", json_integer((json_int_t)summary->seed));
     json_put(object, "engine", json_text(summary->engine));
     json_put(object, "seconds", json_real(summary->seconds));
-    json_put(object, "features",
-             json_integer((json_int_t)summary_features_by(summary, summary->seconds + 1)));
+    size_t features = summary_features_by(summary, summary->seconds + 1);
+    json_put(object, "features", features ? json_integer((json_int_t)features) : json_null());
     json_put(object, "engines_replaced", json_integer((json_int_t)summary->replaced));
     if (*summary->missing) json_put(object, "missing_shards", json_text(summary->missing));
     json_put(object, "interrupted", json_boolean(summary->was_interrupted));

@@ -75,6 +75,10 @@ static void print_last_words(text *out, const result *result) {
 static void print_origin(text *out, const finding *finding) {
     const schedule *schedule = &finding->result.schedule;
     text_format(out, "\n%*sscenario %s", INDENT, "", name_text(schedule->context.scenario));
+    FOR_EACH(setting, schedule->context.settings) {
+        text_format(out, ", %s=", name_text(setting->key));
+        text_add_printable(out, setting->value, "");
+    }
     if (finding->found_after) text_add(out, "; found after ");
     if (finding->found_after) text_add_counted(out, finding->found_after, "run");
     bool fewer_faults = finding->found_faults > schedule->faults.count,

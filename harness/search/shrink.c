@@ -91,6 +91,10 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     const char *world = trace_answer(&shrinker->last.trace, "world");
     shrinker->world = json_loads(world ? world : "", 0, NULL);
     bool shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
+    if (!shows && verdict_same_failure(&shrinker->last.verdict, &shrinker->target)) {
+        shrinker->line_needs_trace = true;
+        shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
+    }
     if (shows) run_passes(shrinker);
     schedule_copy(shrunk, &shrinker->best);
     *runs += shrinker->runs;
@@ -107,6 +111,7 @@ static bool adopt_if_alike(const program *program, bool sanitized, const schedul
     result examined = {0};
     examine(program, sanitized, shrunk, (request){0}, &examined);
     bool alike = verdict_same_failure(&examined.verdict, &failure->verdict);
+    if (examined.verdict.status == VERDICT_ERROR) shrinker_warn(&examined.verdict);
     if (alike) result_swap(&examined, failure);
     result_free(&examined);
     return alike;

@@ -8,7 +8,12 @@
 /* In steps: what a request, a command's text, a new process and a hang cost, roughly. */
 enum { RUN_COST = 100, COMMAND_COST = 10, DEATH_COST = 40000, HANG_COST = 400000 };
 
-bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
+void shrinker_warn(const verdict *error) {
+    fprintf(stderr, "warning: the schedule may not be the shortest, as a run could not be made: %s\n",
+            error->message);
+}
+
+static bool run_once(shrinker *shrinker, const faults *faults, request request) {
     result *last = &shrinker->last;
     worker_ask(&shrinker->worker, request, faults, last);
     shrinker->runs++;
@@ -17,15 +22,22 @@ bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
         shrinker->work += result_failed_as(last, FAILURE_HANG) ? HANG_COST : DEATH_COST;
     if (!shrinker->worker.child.pid && last->verdict.status == VERDICT_ERROR && !shrinker->has_warned) {
         shrinker->has_warned = true;
-        fprintf(stderr, "warning: the schedule may not be the shortest, as a run could not be made: %s\n",
-                last->verdict.message);
+        shrinker_warn(&last->verdict);
     }
-    return verdict_same_failure(&last->verdict, &shrinker->target) &&
-           (!shrinker->keeps_line || last->verdict.line == shrinker->target.line);
+    return verdict_same_failure(&last->verdict, &shrinker->target);
+}
+
+bool shrinker_run(shrinker *shrinker, const faults *faults, request request) {
+    if (!run_once(shrinker, faults, request)) return false;
+    if (shrinker->line_needs_trace) {
+        request.level = TRACE_FULL;
+        if (!run_once(shrinker, faults, request)) return false;
+    }
+    return !shrinker->keeps_line || shrinker->last.verdict.line == shrinker->target.line;
 }
 
 trace shrinker_outline(shrinker *shrinker, const faults *faults) {
-    shrinker_run(shrinker, faults, (request){.level = TRACE_OUTLINE});
+    run_once(shrinker, faults, (request){.level = TRACE_OUTLINE});
     shrinker->work += 4 * (uint64_t)shrinker->last.steps;
     trace outline = shrinker->last.trace;
     shrinker->last.trace = (trace){0};

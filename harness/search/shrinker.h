@@ -9,6 +9,7 @@ typedef struct shrinker {
     worker worker;
     verdict target;
     bool keeps_line;
+    bool line_needs_trace; /* a language host may look for lines only in a traced run */
     schedule best;
     bool needs_reference; /* the failure's reference run passes, so every candidate's must */
     json_t *world;        /* the worker's description of it */
@@ -24,6 +25,7 @@ static inline bool shrinker_has_budget(const shrinker *shrinker) {
     return shrinker->work < shrinker->work_limit && !interrupted;
 }
 
+void shrinker_warn(const verdict *error);
 /* Runs the faults in the best context, leaving the result in `last`. Returns whether it fails as the target
  * does. */
 bool shrinker_run(shrinker *shrinker, const faults *faults, request request);

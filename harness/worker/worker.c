@@ -239,7 +239,10 @@ void worker_ask(worker *worker, request request, const faults *faults, result *r
     verdict first = result->verdict;
     if (request.wants_context) worker_use(worker, &result->schedule.context);
     ask_once(worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = request.level}, NULL, result);
-    if (result->verdict.status == VERDICT_PASS) result->verdict = first;
+    if (result->verdict.status == VERDICT_PASS) {
+        result->verdict = first;
+        worker_retire(worker); /* the verdict is a dead process's, and callers tell so by this */
+    }
     result->reference_passed = false;
     worker_use(worker, given);
 }

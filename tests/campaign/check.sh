@@ -17,6 +17,12 @@ exits 0 "$mahjong" keep "$ROOT/corpus/mahjong/regressions/dedupe-in-memory.order
 exits 0 "$mahjong" check --set bug=dedupe-in-memory --engine random --seed 1 --runs 3000 --json --junit pinned.xml
 says KNOWN pin.order
 json_is '.failures == [] and .known[0].count > 0' true
+json_is '.known[0].examined > 0' true
+exits 1 "$mahjong" check --set bug= --runs 100
+says FIXED '--set overrides' 'so nothing was searched'
+never_says 'not allowed'
+exits 0 "$mahjong" keep corpus/mahjong/regressions/pin.order --known --corpus other
+exits 1 "$mahjong" replay other/mahjong/regressions/pin.order --set bug=
 exits 1 "$mahjong" check --set bug=dedupe-in-memory,two-channels --engine random --seed 1 --runs 30000 --json --markdown red.md
 json_is '.failures[0] | [.kind, .property] | join(" ")' 'token-twice settlement'
 found=$(json '.failures[0].file')

@@ -28,7 +28,7 @@ meets 2 with_large_state 'at most 1024 MiB'
 meets 2 with_many_sometimes 'more than 4096'
 meets 2 with_late_command 'from 0 to 1000000000s'
 exits 0 "$BIN/excess" run --scenario rearm_far_ahead
-exits 3 "$BIN/excess" run --scenario send_for_ever --timeout 1
+exits 3 "$BIN/excess" run --scenario send_for_ever
 says 'is there a flood?'
 
 truncate -s 1T huge.order

@@ -31,5 +31,8 @@ shop=$ROOT/model/shop/shop.lua
 (($(wc -l <"$shop") <= 30)) || fail "the first example has grown past 30 lines"
 exits 1 "$anyorder" fuzz "$shop" --seed 1 --runs 10000
 says 'token applied twice' 'shop.lua:17'
+# A campaign keeps a failure's line while it shrinks, and Lua knows that line only in a traced run.
+exits 1 "$anyorder" fuzz "$shop" --keep-going --engine random --strategy uniform --seed 1 --runs 3000 --json --out all
+json_is '[.failures[] | .faults == 1 and .shrink_runs > 10] | all' true
 exits 0 "$anyorder" fuzz "$ROOT/model/relay/relay.lua" --engine random --seed 1 --runs 100 --json
 json_is '.deliveries / .runs' 256

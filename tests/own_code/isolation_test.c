@@ -23,6 +23,8 @@ CALLER(call_notify, (notify(), 0))
 CALLER(call_read_setting, read_setting())
 CALLER(call_roll, roll(0))
 CALLER(call_seeded_roll, roll(42))
+CALLER(call_first_option, first_option())
+CALLER(call_next_word, next_word())
 CALLER(call_seconds_now, seconds_now())
 
 static void call_session_name(ao_node *node, void *name) {
@@ -52,6 +54,22 @@ TEST(each_node_has_its_own_statics_and_a_crash_resets_one) {
         assert_int_equal(call(script, "A", call_count_up), 4);
         ao_script_close(script);
     }
+}
+
+TEST(getopt_and_strtok_keep_their_place_for_each_node_until_it_crashes) {
+    ao_script *script = open_legacy(0);
+    assert_int_equal(call(script, "A", call_first_option), 'a');
+    assert_int_equal(call(script, "B", call_first_option), 'a');
+    assert_int_equal(call(script, "B", call_first_option), 'b');
+    assert_int_equal(call(script, "C", call_first_option), 'a');
+    assert_int_equal(call(script, "A", call_next_word), 'x');
+    assert_int_equal(call(script, "A", call_next_word), 'y');
+    assert_int_equal(call(script, "B", call_next_word), 'x');
+    assert_int_equal(call(script, "A", call_next_word), 'z');
+    ao_script_crash(script, "B");
+    ao_script_restart(script, "B");
+    assert_int_equal(call(script, "B", call_first_option), 'a');
+    ao_script_close(script);
 }
 
 TEST(functions_are_wrapped_even_if_static_or_called_in_their_own_file) {
@@ -107,6 +125,7 @@ TEST(a_crash_releases_that_nodes_heap_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_node_has_its_own_statics_and_a_crash_resets_one),
+        cmocka_unit_test(getopt_and_strtok_keep_their_place_for_each_node_until_it_crashes),
         cmocka_unit_test(functions_are_wrapped_even_if_static_or_called_in_their_own_file),
         cmocka_unit_test(clocks_and_sleeps_are_virtual),
         cmocka_unit_test(random_numbers_follow_the_workload_or_the_codes_own_seed),

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <time.h>
@@ -65,6 +66,24 @@ long nap(void) {
     usleep(500000);
     nanosleep(&(struct timespec){1, 500000000}, NULL);
     return time(NULL) - before;
+}
+
+int first_option(void) {
+    return getopt(2, (char *[]){"legacy", "-ab", NULL}, "ab");
+}
+
+int next_word(void) {
+    static char words[] = "x y z";
+    static int calls;
+    return *strtok(calls++ ? NULL : words, " ");
+}
+
+void give_up(void) {
+    exit(1);
+}
+
+void set_zone(void) {
+    setenv("TZ", "UTC", 1);
 }
 
 static void *idle(void *argument) {

@@ -12,6 +12,10 @@ int read_setting(void);
 long roll(unsigned seed);
 long seconds_now(void);
 long nap(void);
+int first_option(void);
+int next_word(void);
+void give_up(void);
+void set_zone(void);
 void start_thread(void);
 void open_socket(void);
 

@@ -13,6 +13,11 @@ says 'A called socket(), and sockets are not simulated'
 ! has_engine legacy libfuzzer || says legacy.c:
 exits 2 "$legacy" fuzz --set command=Thread --runs 10
 says 'A called pthread_create(), and threads are not simulated'
+exits 2 "$legacy" run --set command=Zone
+says 'A called setenv(), and changes to the environment are not simulated'
+exits 1 "$legacy" fuzz --set command=Exit --runs 10
+says 'FAIL  crash: exit' 'with status 1'
+! has_engine legacy libfuzzer || says legacy.c:
 exits 2 "$legacy" run --set command=Wait
 says 'A cannot wait or sleep here' ao_add_blocking_node
 exits 2 "$legacy" run --set command=Open --set node=plain

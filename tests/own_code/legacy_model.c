@@ -42,6 +42,8 @@ static void handle(ao_node *node, const ao_message *message) {
     case 'C': session_close(); break;
     case 'T': start_thread(); break;
     case 'S': open_socket(); break;
+    case 'E': give_up(); break;
+    case 'Z': set_zone(); break;
     case 'W': nap(); break;
     default: count_up(); break;
     }
