@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # The folders include each other only as the table in docs/architecture.md says, and the harness names no model.
-# shellcheck source=support/lib.sh
+# shellcheck source=lib.sh
 source "$ROOT/tests/support/lib.sh"
 
 declare -A uses
 while IFS='|' read -r _ folders _ used _; do
     for folder in ${folders//[\`,]/}; do uses[$folder]=${used//[\`,]/}; done
-done < <(grep -E '^\| `(harness/|fuzz`|model`)' "$ROOT/docs/architecture.md")
+done < <(grep -E '^\| .(harness/|fuzz.|model.)' "$ROOT/docs/architecture.md")
 
 # may_use FOLDER PART
 may_use() {

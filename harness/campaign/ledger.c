@@ -129,7 +129,8 @@ bool ledger_read(json_t *findings, const char *out, problem *problem) {
 }
 
 void entry_count(json_t *entry, uint64_t more) {
-    json_put(entry, "count", json_integer((json_int_t)((uint64_t)json_int_at(entry, "count") + more)));
+    uint64_t count = (uint64_t)json_int_at(entry, "count") + more;
+    json_put(entry, "count", json_integer((json_int_t)count));
 }
 
 bool entry_is_shorter(const json_t *entry, const json_t *other) {

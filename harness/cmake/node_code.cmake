@@ -10,7 +10,7 @@ function(_anyorder_write_node_prelude path)
     endforeach()
     # Strings must be compiled here, and not taken from the C++ library, for their memory to be the node's.
     string(APPEND prelude "#if defined __cplusplus && __has_include(<bits/c++config.h>)\n#include <bits/c++config.h>\n"
-        "#undef _GLIBCXX_EXTERN_TEMPLATE\n#define _GLIBCXX_EXTERN_TEMPLATE -1\n#endif\n")
+        "#undef _GLIBCXX_EXTERN_TEMPLATE\n#define _GLIBCXX_EXTERN_TEMPLATE (-1)\n#endif\n")
     file(CONFIGURE OUTPUT "${path}" CONTENT "${prelude}")
 endfunction()
 

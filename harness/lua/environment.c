@@ -92,12 +92,12 @@ static int open_private(lua_State *lua) {
 }
 
 static int open_api(lua_State *lua) {
-    static const api_function *const groups[] = {setup_functions,    node_functions,   handler_functions,
-                                                 check_functions,    field_functions,  library_functions,
-                                                 database_functions, script_functions, file_functions};
+    static const api_function *const groups[] = {
+        setup_functions,   node_functions,     handler_functions, check_functions, field_functions,
+        library_functions, database_functions, script_functions,  file_functions,  NULL};
     source_load_built_in(lua, "anyorder.api");
     lua_createtable(lua, 0, API_SIZE);
-    for (size_t at = 0; at < COUNT_OF(groups); at++) add_functions(lua, groups[at]);
+    for (size_t at = 0; groups[at]; at++) add_functions(lua, groups[at]);
     lua_pushinteger(lua, AO_AFTER_HEAL);
     lua_setfield(lua, -2, "AFTER_HEAL");
     lua_call(lua, 1, 1);

@@ -122,7 +122,8 @@ static int random_number(lua_State *lua) {
     lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1, high = luaL_checkinteger(lua, count);
     bool is_any = LUA_VERSION_NUM >= 504 && count == 1 && !high;
     luaL_argcheck(lua, low <= high || is_any, count, "interval is empty");
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + draw(lua, (uint64_t)high - (uint64_t)low + 1)));
+    uint64_t drawn = (uint64_t)low + draw(lua, (uint64_t)high - (uint64_t)low + 1);
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

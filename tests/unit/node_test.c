@@ -167,7 +167,7 @@ static void on_reset(ao_node *node, void *user) {
 static void use_heap(ao_node *node) {
     char *first = ao_resize(node, NULL, 4), *second = ao_resize(node, NULL, 4);
     ao_resize(node, NULL, 4);
-    memcpy(second, "abcd", 4);
+    memcpy(second, (char[]){'a', 'b', 'c', 'd'}, 4);
     second = ao_resize(node, second, 5000);
     ao_resize(node, first, 0);
     note("%s:%s", second, (const char *)ao_user());
