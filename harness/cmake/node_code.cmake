@@ -27,7 +27,11 @@ function(_anyorder_add_node_code name variant)
         set(plainly -O0 -ffunction-sections -fno-builtin)
     endif()
     _anyorder_compile_objects(${variant}-nodes "${MODEL_NODE_SOURCES}" ${ARGN} ${plainly} -fno-lto -U_FORTIFY_SOURCE
-        "SHELL:-include \"${prelude}\"" "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>")
+        "SHELL:-include \"${prelude}\"")
+    # Otherwise g++ makes the statics of inline functions "unique", and the model's cannot give way to the node's.
+    foreach(objects ${variant}-nodes ${variant}-objects)
+        target_compile_options(${objects} PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>")
+    endforeach()
 
     set(linked "${CMAKE_CURRENT_BINARY_DIR}/${variant}-nodes.o")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link_node_code.cmake")
