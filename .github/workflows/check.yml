@@ -21,7 +21,7 @@ jobs:
     container: debian:12
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Build
         run: eval "$BUILD"
       - name: Check
@@ -30,7 +30,7 @@ jobs:
       - name: Summarize
         if: ${{ !cancelled() && hashFiles('summary.md') != '' }}
         run: cat summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: findings

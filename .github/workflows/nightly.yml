@@ -30,7 +30,7 @@ jobs:
     container: debian:12
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Build
         run: eval "$BUILD"
       - name: Find the planted bug
@@ -48,10 +48,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Build
         run: eval "$BUILD"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: ${{ env.INPUTS }}
           key: inputs-${{ github.run_id }}-${{ github.run_attempt }}
@@ -64,7 +64,7 @@ jobs:
         run: |
           "$TOOL" fuzz ${MODEL_FILE:+"$MODEL_FILE"} --keep-going --engine libfuzzer,afl --jobs "$(nproc)" --time "$TIME" \
             --shard "$SHARD/$SHARDS" --out "shards/shard-$SHARD" || test $? != 2
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: shard-${{ matrix.shard }}
@@ -79,10 +79,10 @@ jobs:
     container: debian:12
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Build
         run: eval "$BUILD"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           merge-multiple: true
@@ -99,12 +99,12 @@ jobs:
           cp -r merged/inputs/. "$INPUTS"
           "$TOOL" prune ${MODEL_FILE:+"$MODEL_FILE"} "$INPUTS"
       # A cache is never replaced, so each night has its own key.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: ${{ !cancelled() && steps.prune.outcome == 'success' }}
         with:
           path: ${{ env.INPUTS }}
           key: inputs-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: report
