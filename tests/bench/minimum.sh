@@ -10,7 +10,7 @@ confirm() {
     ((faults == 1 || faults == 2)) || return 0
     exits 1 tool "$1" replay "$seed" --set "bug=$2"
     tool "$1" sweep "$seed" --set "bug=$2" --faults $((faults - 1)) --time 600 --json >stdout 2>stderr || true
-    row "$1 \`$2\`" "$faults" "$(json .schedules)" "$(json 'if .complete and .failures == [] then "confirmed" else .verdict end')"
+    row "$1 \`$2\`" "$faults" "$(json '.schedules | add')" "$(json 'if .complete and .failures == [] then "confirmed" else .verdict end')"
 }
 
 heading Bug 'Faults in its seed' 'Schedules with fewer' Minimum
