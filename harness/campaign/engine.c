@@ -9,6 +9,10 @@
 
 const char *const engine_names[ENGINE_KINDS + 1] = {"libfuzzer", "afl", "random"};
 
+/* Nobody reads an engine's reports: a fresh process makes them again. Keeping the stack of each allocation is
+ * dear, above all under afl-fuzz, which turns the fast unwinder off. */
+#define QUICK_ASAN "detect_leaks=0:symbolize=0:malloc_context_size=0"
+
 static bool is_on_path(const char *command) {
     text candidate = {0};
     bool found = false;
@@ -74,7 +78,7 @@ static void plan_libfuzzer(launch *launch, const job *job, const program *progra
     add(&launch->arguments, "-max_len=%d", MAX_INPUT_SIZE);
     add(&launch->arguments, "-seed=%u", engine_seed(job));
     add(&launch->arguments, "%s", inputs);
-    add(&launch->environment, "ASAN_OPTIONS=detect_leaks=0:symbolize=0");
+    add(&launch->environment, "ASAN_OPTIONS=" QUICK_ASAN);
     add(&launch->environment, "UBSAN_OPTIONS=symbolize=0");
 }
 
@@ -99,9 +103,9 @@ static bool plan_afl(launch *launch, const job *job, const program *program, con
              (const char *[]){"AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_NO_UI=1",
                               "AFL_NO_AFFINITY=1", "AFL_FAST_CAL=1", "AFL_SKIP_CPUFREQ=1",
                               "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FORKSRV_INIT_TMOUT=60000",
-                              "AFL_IGNORE_UNKNOWN_ENVS=1",
-                              "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0",
-                              "UBSAN_OPTIONS=abort_on_error=1:symbolize=0", NULL});
+                              "AFL_IGNORE_UNKNOWN_ENVS=1", "UBSAN_OPTIONS=abort_on_error=1:symbolize=0",
+                              NULL});
+    add(&launch->environment, "ASAN_OPTIONS=abort_on_error=1:" QUICK_ASAN);
     return inputs_add(start, (uint8_t[GENE_SIZE]){0}, GENE_SIZE, problem) &&
            inputs_copy(start, inputs, &(size_t){0}, problem);
 }
