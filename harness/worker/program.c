@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,7 +26,7 @@ static const char *beside(program *program, const char *start, size_t size, cons
 void program_locate(program *program, const ao_model *model, const char *called) {
     *program = (struct program){.model = model, .called = called, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
     char *self = realpath("/proc/self/exe", NULL);
-    if (!self) fatal("cannot find this program through /proc/self/exe");
+    if (!self) fatal("cannot find this program through /proc/self/exe: %s", strerror(errno));
     size_t size = strlen(self);
     if (size > strlen(SANITIZED) && !strcmp(self + size - strlen(SANITIZED), SANITIZED))
         size -= strlen(SANITIZED);
