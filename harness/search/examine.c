@@ -14,12 +14,13 @@ static const record *record_with_site(const trace *trace, size_t at) {
     return NULL;
 }
 
-static void compare_runs(result *result, const struct result *again) {
+/* A process that ran out of memory after its verdict leaves that verdict, and only the start of its trace. */
+static void compare_runs(result *result, const struct result *again, bool has_lost_worker) {
     size_t here, there;
     bool parted = traces_part(&result->trace, &again->trace, true, &here, &there);
     bool ended = here == result->trace.records.count || there == again->trace.records.count;
-    if (ended &&
-        (result_died(result) || result_died(again) || result->trace.overflowed || again->trace.overflowed))
+    if (ended && (has_lost_worker || result_died(result) || result_died(again) || result->trace.overflowed ||
+                  again->trace.overflowed))
         return;
     text message = {0};
     if (parted) {
@@ -53,12 +54,14 @@ void examine(const program *program, bool sanitized, const schedule *schedule, r
     result->schedule.expect = schedule->expect;
     if (result->verdict.status != VERDICT_ERROR && !result_failed_as(result, FAILURE_HANG)) {
         struct result again = {0};
+        bool has_lost_worker = !worker.child.pid;
         worker_retire(&worker);
         worker.hasty = true;
         worker_use(&worker, &result->schedule.context);
         worker_ask(&worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = TRACE_FULL},
                    &result->schedule.faults, &again);
-        if (again.verdict.status != VERDICT_ERROR) compare_runs(result, &again);
+        has_lost_worker |= !worker.child.pid;
+        if (again.verdict.status != VERDICT_ERROR) compare_runs(result, &again, has_lost_worker);
         result_free(&again);
     }
     worker_free(&worker);

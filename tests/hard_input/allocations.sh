@@ -15,7 +15,8 @@ for ((at = 1; ; at += ${3:-1})); do
     output=$(<stdout)$(<stderr)
     [[ "$output" != *Sanitizer* ]] || fail "allocation $at"
     [[ -e failed ]] || break
-    [[ "$status" == [2$usual] && "$output" == *memory* || "$status" == "$usual" && "$output" == *"$result"* ]] ||
+    [[ "$status" == 2 && "$output" == *memory* || "$status" == "$usual" && "$output" == *"$result"* ||
+        "$status" == "$usual" && "$output" == *'may not be the shortest'*memory* ]] ||
         fail "exit status $status at allocation $at"
 done
 same "$status" "$usual"
