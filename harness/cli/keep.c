@@ -11,11 +11,12 @@
 
 static bool is_seed_already(const source *source, const invocation *invocation) {
     char path[PATH_MAX], corpus[PATH_MAX];
-    if (source->kind != SOURCE_FILE || has_flag(invocation, FLAG_NAME) || !realpath(source->name, path))
+    if (source->kind != SOURCE_FILE || has_flag(invocation, FLAG_NAME) || !realpath(source->name, path) ||
+        !strstr(path, "/regressions/"))
         return false;
-    if (!has_flag(invocation, FLAG_CORPUS)) return strstr(path, "/regressions/");
+    if (!has_flag(invocation, FLAG_CORPUS)) return true;
     return realpath(invocation->flags.values[FLAG_CORPUS], corpus) && string_starts(path, corpus) &&
-           path[strlen(corpus)] == '/' && strstr(path, "/regressions/");
+           path[strlen(corpus)] == '/';
 }
 
 static void print_seed_name(text *out, const source *source, const invocation *invocation,

@@ -99,6 +99,14 @@ static void show_weightiest(rows *rows) {
             if (rows->items[at].weight == weight) rows->items[at].shown = true, left--;
 }
 
+/* Folding a single line would take a line too. */
+static void show_lone_lines(rows *rows) {
+    for (size_t at = 1; at + 1 < rows->count; at++) {
+        row *row = &rows->items[at];
+        row->shown |= row[-1].shown && row[1].shown && row->end - row->first == 1;
+    }
+}
+
 void rows_choose(rows *rows, const finding *finding) {
     const result *result = &finding->result;
     bool failed = result->verdict.status != VERDICT_PASS;
@@ -118,8 +126,6 @@ void rows_choose(rows *rows, const finding *finding) {
     weigh_rows(&chooser, result, failing);
     weigh(&chooser, &rows->items[rows->count - 1], CONTEXT);
     show_weightiest(rows);
-    for (size_t at = 1; at + 1 < rows->count; at++)
-        rows->items[at].shown |= rows->items[at - 1].shown && rows->items[at + 1].shown &&
-                                 rows->items[at].end - rows->items[at].first == 1;
+    show_lone_lines(rows);
     vector_free(chooser.steps);
 }
