@@ -96,7 +96,7 @@ const ao_model *ao_program_model(void);
 
 /* Lag, reordering and cuts that only hold messages up are always allowed. These flags allow more. */
 enum {
-    AO_LOSE = 1,         /* links: drops; a message that meets a cut or a down node does not wait */
+    AO_LOSE = 1,         /* links: drops; a message that meets a cut or a down node is lost */
     AO_DUPLICATE = 2,    /* links */
     AO_CRASH = 4,        /* nodes */
     AO_PAUSE = 8,        /* nodes */
