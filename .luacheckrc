@@ -3,4 +3,4 @@ max_line_length = 120
 
 -- The engine gives business files their globals, and they share more among themselves. `anyorder globals` checks those.
 files["model/lua-table/game"] = {global = false, self = false}
-files["harness/lua/definitions"] = {unused_args = false}
+files["harness/hosts/lua/definitions"] = {unused_args = false}

@@ -14,7 +14,8 @@ target_compile_options(anyorder_internal INTERFACE -g -fno-lto "$<$<CONFIG:>:-O2
 
 include(cmake/embed_page.cmake)
 file(GLOB sources CONFIGURE_DEPENDS
-    base/*.c schedule/*.c sim/*.c check/*.c worker/*.c search/*.c report/*.c campaign/*.c script/*.c blocking/*.c cli/*.c)
+    base/*.c schedule/*.c sim/*.c check/*.c worker/*.c search/*.c shrink/*.c sweep/*.c
+    report/*.c campaign/*.c script/*.c hosts/native/blocking/*.c cli/*.c)
 list(FILTER sources EXCLUDE REGEX "cli/main\\.c$")
 
 anyorder_add_library(anyorder EXPORTS "ao_*" "anyorder_*" SOURCES ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_template.c")

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "campaign/campaign_file.h"
 #include "campaign/inputs.h"
-#include "campaign/watch.h"
+#include "campaign/supervisor.h"
 #include "schedule/order.h"
 
 #include <stdio.h>
@@ -23,13 +23,13 @@ void campaign_gather(campaign *campaign) {
     summary->tally.count = 0;
     tally_add(&summary->tally, &before->tally);
     FOR_EACH(job, campaign->jobs) {
-        const station *station = job->station;
-        progress_add(&summary->progress, &station->progress);
-        tally_add(&summary->tally, &station->tally);
-        summary_note_features(summary, station->features);
-        if (station->progress.cut_off)
+        const engine_page *shared = job->shared;
+        progress_add(&summary->progress, &shared->progress);
+        tally_add(&summary->tally, &shared->tally);
+        summary_note_features(summary, shared->features);
+        if (shared->progress.cut_off)
             snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%.500s",
-                     station->cut_off_message);
+                     shared->cut_off_message);
     }
     summary->failures = ledger_open_count(campaign->config->ledger);
     if (!campaign->is_over) summary->seconds = before->seconds + clock_seconds() - campaign->start;
@@ -52,7 +52,7 @@ static void share_inputs(campaign *campaign) {
 }
 
 static void stop_jobs(campaign *campaign) {
-    FOR_EACH(job, campaign->jobs) job->station->stop = true;
+    FOR_EACH(job, campaign->jobs) job->shared->stop = true;
     FOR_EACH(job, campaign->jobs) job_stop(job);
     share_inputs(campaign);
 }
@@ -93,7 +93,7 @@ static void begin_epoch(campaign *campaign) {
     stop_jobs(campaign);
     go_through_inputs(campaign);
     FOR_EACH(job, campaign->jobs) {
-        if (job->station->running) station_post_silence(job->station);
+        if (job->shared->running) engine_page_post_silence(job->shared);
         job->unexplained_deaths = 0;
         start_job(campaign, job);
     }
@@ -101,7 +101,7 @@ static void begin_epoch(campaign *campaign) {
 
 static void report_dead_engine(campaign *campaign, job *job) {
     const char *words =
-        *job->station->fatal_message ? job->station->fatal_message : text_string(&job->child.tail);
+        *job->shared->fatal_message ? job->shared->fatal_message : text_string(&job->child.tail);
     size_t size = strlen(words);
     problem_write(campaign->problem, "the engine %s stopped by itself:\n%s", engine_names[job->engine],
                   words + size - MIN(size, 1500));
@@ -110,31 +110,31 @@ static void report_dead_engine(campaign *campaign, job *job) {
 
 /* An engine that ends before its first run would do so again, unless something else killed it. */
 static void replace(campaign *campaign, job *job, bool has_ended) {
-    station *station = job->station;
+    engine_page *shared = job->shared;
     job_stop(job);
     int signal_number = has_ended && WIFSIGNALED(job->child.status) ? WTERMSIG(job->child.status) : 0;
     bool was_killed = signal_number == SIGKILL || signal_number == SIGTERM;
-    bool has_worked = station->progress.runs > job->first_run && station->keeps_going;
-    if (*station->fatal_message || (!station->running && !has_worked && !was_killed)) {
+    bool has_worked = shared->progress.runs > job->first_run && shared->keeps_going;
+    if (*shared->fatal_message || (!shared->running && !has_worked && !was_killed)) {
         report_dead_engine(campaign, job);
         return;
     }
-    campaign->summary->replaced += station->keeps_going || was_killed;
-    station->current.was_killed = station->running && (was_killed || job->engine == ENGINE_AFL);
-    if (station->running && has_ended) station_post(station, 0);
-    if (station->running) station_post_silence(station);
-    while (!station->keeps_going && !campaign->is_over && suspects_take_one(campaign, false)) continue;
+    campaign->summary->replaced += shared->keeps_going || was_killed;
+    shared->current.was_killed = shared->running && (was_killed || job->engine == ENGINE_AFL);
+    if (shared->running && has_ended) engine_page_post(shared, 0);
+    if (shared->running) engine_page_post_silence(shared);
+    while (!shared->keeps_going && !campaign->is_over && suspects_take_one(campaign, false)) continue;
     start_job(campaign, job);
 }
 
 static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
-    station *station = job->station;
+    engine_page *shared = job->shared;
     child_drain(&job->child);
     bool has_ended = child_has_ended(&job->child);
-    job->silent_seconds = station->progress.runs == job->last_run ? job->silent_seconds + elapsed_seconds : 0;
-    job->last_run = station->progress.runs;
-    if (!station->done &&
-        (has_ended || job->silent_seconds > (station->running ? job->patience_seconds : START_SECONDS)))
+    job->silent_seconds = shared->progress.runs == job->last_run ? job->silent_seconds + elapsed_seconds : 0;
+    job->last_run = shared->progress.runs;
+    if (!shared->done &&
+        (has_ended || job->silent_seconds > (shared->running ? job->patience_seconds : START_SECONDS)))
         replace(campaign, job, has_ended);
 }
 
@@ -142,7 +142,7 @@ static bool has_work_left(const campaign *campaign) {
     double seconds = campaign->config->seconds;
     if (interrupted || (seconds && clock_seconds() - campaign->start >= seconds)) return false;
     FOR_EACH(job, campaign->jobs)
-        if (!job->station->done) return true;
+        if (!job->shared->done) return true;
     return false;
 }
 
@@ -152,7 +152,7 @@ static void take_last_reports(campaign *campaign) {
     campaign->summary->was_interrupted = interrupted;
     campaign_end(campaign);
     FOR_EACH(job, campaign->jobs)
-        if (job->station->running) station_post_silence(job->station);
+        if (job->shared->running) engine_page_post_silence(job->shared);
     while (!campaign->is_broken && json_array_size(config->ledger->findings) < MAX_FINDINGS &&
            (config->keeps_going || ledger_open_count(config->ledger) == campaign->open_before) &&
            suspects_take_one(campaign, true))
@@ -206,17 +206,17 @@ static void add_jobs(campaign *campaign) {
         while (!(config->engines >> engine & 1));
         job job = {.engine = engine,
                    .number = number,
-                   .page = page_create(station_size(&base)),
+                   .page = page_create(engine_page_size(&base)),
                    .patience_seconds = campaign->program->timeout_seconds};
-        job.station = job.page.bytes;
-        station_fill(job.station, &base);
+        job.shared = job.page.bytes;
+        engine_page_fill(job.shared, &base);
         /* Shards, and searches that go on from earlier ones, must not repeat each other's runs. */
         uint64_t offset =
             campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
-        job.station->seed = hash_pair(config->seed, number) + hash_mix(offset);
-        job.station->strategy = config->strategy;
-        job.station->keeps_going = config->keeps_going || json_array_size(config->ledger->pins);
-        if (config->runs) job.station->max_runs = (config->runs + number) / config->jobs;
+        job.shared->seed = hash_pair(config->seed, number) + hash_mix(offset);
+        job.shared->strategy = config->strategy;
+        job.shared->keeps_going = config->keeps_going || json_array_size(config->ledger->pins);
+        if (config->runs) job.shared->max_runs = (config->runs + number) / config->jobs;
         vector_push(campaign->jobs, job);
     }
     text_free(&base);

@@ -65,7 +65,7 @@ static void add_each(paths *words, const char *const *list) {
 
 /* Never 0, which would have libFuzzer choose its own. */
 static unsigned engine_seed(const job *job) {
-    return (unsigned)(hash_pair(job->station->seed, job->starts) % INT32_MAX) + 1;
+    return (unsigned)(hash_pair(job->shared->seed, job->starts) % INT32_MAX) + 1;
 }
 
 /* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. */
@@ -106,7 +106,7 @@ static bool plan_afl(launch *launch, const job *job, const program *program, con
                               "AFL_IGNORE_UNKNOWN_ENVS=1", "UBSAN_OPTIONS=abort_on_error=1:symbolize=0",
                               NULL});
     add(&launch->environment, "ASAN_OPTIONS=abort_on_error=1:" QUICK_ASAN);
-    return inputs_add(start, (uint8_t[GENE_SIZE]){0}, GENE_SIZE, problem) &&
+    return inputs_add(start, (uint8_t[DIRECTIVE_SIZE]){0}, DIRECTIVE_SIZE, problem) &&
            inputs_copy(start, inputs, &(size_t){0}, problem);
 }
 
@@ -125,13 +125,13 @@ bool job_start(job *job, const program *program, const char *inputs, const char 
     if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, inputs, scratch, problem);
     if (job->engine == ENGINE_RANDOM && program->optimized)
         add_each(&launch.arguments, (const char *[]){program->optimized, RANDOM_ENGINE_ARGUMENT, NULL});
-    add(&launch.environment, STATION_VARIABLE "=%d", job->page.descriptor);
+    add(&launch.environment, ENGINE_PAGE_VARIABLE "=%d", job->page.descriptor);
     vector_push(launch.arguments.list, NULL);
     vector_push(launch.environment.list, NULL);
-    job->station->done = job->station->stop = job->station->running = false;
+    job->shared->done = job->shared->stop = job->shared->running = false;
     job->silent_seconds = 0;
     job->shared_inputs = 0;
-    job->first_run = job->station->progress.runs;
+    job->first_run = job->shared->progress.runs;
     job->starts++;
     /* afl-fuzz has children and shared memory of its own to clear away. */
     child_config config = {.argv = program->optimized ? launch.arguments.list.items : NULL,
@@ -147,10 +147,10 @@ bool job_start(job *job, const program *program, const char *inputs, const char 
 }
 
 void job_stop(job *job) {
-    job->station->stop = true;
+    job->shared->stop = true;
     bool is_afl = job->engine == ENGINE_AFL;
     /* A moment lets the run that is under way end, so that the counts are those of whole runs. */
-    for (int waited_ms = 0; waited_ms < 100 && job->station->running && !child_has_ended(&job->child);
+    for (int waited_ms = 0; waited_ms < 100 && job->shared->running && !child_has_ended(&job->child);
          waited_ms++)
         usleep(1000);
     child_stop(&job->child, is_afl ? SIGTERM : 0, is_afl ? 5 : 0);

@@ -2,7 +2,7 @@
 #ifndef CAMPAIGN_ENGINE_H
 #define CAMPAIGN_ENGINE_H
 
-#include "search/station.h"
+#include "search/engine_page.h"
 #include "worker/child.h"
 #include "worker/program.h"
 
@@ -13,9 +13,9 @@ typedef struct job {
     engine_kind engine;
     unsigned number, starts;
     page page;
-    station *station;
+    engine_page *shared;
     child child;
-    uint64_t counted[MAX_SIGHTINGS]; /* of each sighting, so far */
+    uint64_t counted[MAX_SUSPECT_GROUPS]; /* of each suspect group, so far */
     size_t shared_inputs;
     unsigned unexplained_deaths;
     uint64_t first_run;    /* of its present process */

@@ -6,7 +6,7 @@
 #include "report/terminal.h"
 #include "schedule/order.h"
 #include "search/examine.h"
-#include "search/shrink.h"
+#include "shrink/shrink.h"
 #include "worker/child.h"
 
 #include <ctype.h>

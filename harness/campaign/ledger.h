@@ -14,7 +14,7 @@ typedef struct ledger {
     const char *out;
     bool is_lasting; /* each finding's folder gets a `finding.json`, from which a later search resumes */
     json_t *findings, *pins;
-    table by_signature, by_place; /* the finding or pin that a sighting's last sample turned out to be */
+    table by_signature, by_place; /* the finding or pin that a suspect group's last sample turned out to be */
 } ledger;
 
 ledger ledger_create(const program *program, const char *out, bool is_lasting);
@@ -30,7 +30,7 @@ json_t *ledger_find(const json_t *entries, const json_t *cause, const char *part
 
 /* Enters a finding that is in its folder, in place of `entry` or as a new one if that is NULL. */
 json_t *ledger_enter(ledger *ledger, json_t *entry, const finding *finding);
-/* Removes an entry that no sighting refers to yet, and its folder. */
+/* Removes an entry that no suspect group refers to yet, and its folder. */
 void ledger_remove(ledger *ledger, json_t *entry);
 /* Writes its `finding.json`, if the ledger is lasting. */
 bool ledger_save(const ledger *ledger, const json_t *entry, problem *problem);

@@ -18,8 +18,8 @@ bool profiler_start(profiler *profiler, const program *program, const char *out,
     profiler->counting = *program;
     if (!is_hosted) profiler->counting.optimized = program->coverage;
     profiler->counting.timeout_seconds *= 10;
-    profiler->scout = worker_for(program, false);
-    profiler->scout.hasty = true;
+    profiler->pretester = worker_for(program, false);
+    profiler->pretester.hasty = true;
     profiler->counter = worker_for(&profiler->counting, false);
     text_format(&profiler->lcov, "%s/coverage.lcov", out);
     text_format(&profiler->scratch, "%s%s/.coverage-%d", *out == '-' ? "./" : "", out, getpid());
@@ -33,11 +33,11 @@ bool profiler_start(profiler *profiler, const program *program, const char *out,
 bool profiler_run(profiler *profiler, const schedule *schedule, request request, problem *problem) {
     result result = {0};
     request.level = TRACE_FAULTS;
-    worker_use(&profiler->scout, &schedule->context);
-    worker_ask(&profiler->scout, request, &schedule->faults, &result);
+    worker_use(&profiler->pretester, &schedule->context);
+    worker_ask(&profiler->pretester, request, &schedule->faults, &result);
     verdict_to_problem(&result.verdict, problem);
     bool valid = result.verdict.status != VERDICT_ERROR;
-    if (valid && profiler->scout.child.pid) {
+    if (valid && profiler->pretester.child.pid) {
         worker_use(&profiler->counter, &schedule->context);
         worker_ask(&profiler->counter, request, &schedule->faults, &result);
         profiler->runs++;
@@ -99,7 +99,7 @@ bool profiler_finish(profiler *profiler, const char *html, problem *problem) {
 }
 
 void profiler_free(profiler *profiler) {
-    worker_free(&profiler->scout);
+    worker_free(&profiler->pretester);
     worker_free(&profiler->counter);
     if (profiler->scratch.size) folder_remove(profiler->scratch.bytes);
     text_free(&profiler->scratch);

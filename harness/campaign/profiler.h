@@ -7,7 +7,7 @@
 /* A zeroed profiler has not started. */
 typedef struct profiler {
     program counting;
-    worker scout, counter;
+    worker pretester, counter;
     text scratch, lcov; /* a folder, and the file of results */
     uint64_t runs;
 } profiler;

@@ -1,7 +1,7 @@
 /* Follows up what the engines report. Shrinking is slow next to failing, so failures that look like known
  * ones are only sampled, in a bounded share of the time. */
 #include "base/clock.h"
-#include "campaign/watch.h"
+#include "campaign/supervisor.h"
 #include "report/json.h"
 
 #include <string.h>
@@ -75,23 +75,23 @@ json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_o
     return entry;
 }
 
-static urgency urgency_of(const campaign *campaign, const sighting *sighting, bool at_end) {
+static urgency urgency_of(const campaign *campaign, const suspect_group *group, bool at_end) {
     const ledger *ledger = campaign->config->ledger;
-    if (!sighting->has_sample) return NO_NEWS;
-    const json_t *neighbour = table_get(&ledger->by_place, hash_mix(sighting->place));
+    if (!group->has_sample) return NO_NEWS;
+    const json_t *neighbour = table_get(&ledger->by_place, hash_mix(group->place));
     if (!neighbour) return NEW_PLACE;
     if (at_end && (interrupted || entry_is_open(neighbour))) return NO_NEWS;
-    if (!table_get(&ledger->by_signature, sighting->signature)) return NEW_FAULTS;
+    if (!table_get(&ledger->by_signature, group->signature)) return NEW_FAULTS;
     if (json_true_at(neighbour, "pinned") && json_int_at(neighbour, "examined") < LEAST_SAMPLES_OF_PIN)
         return SAMPLED_BEFORE;
     bool has_time = campaign->triage_seconds < SAMPLING_SHARE * (clock_seconds() - campaign->start);
     return has_time && !at_end ? SAMPLED_BEFORE : NO_NEWS;
 }
 
-static void take(campaign *campaign, job *job, sighting *sighting, bool is_sample) {
+static void take(campaign *campaign, job *job, suspect_group *group, bool is_sample) {
     ledger *ledger = campaign->config->ledger;
-    suspect suspect = sighting->sample;
-    uint64_t place = sighting->place, signature = sighting->signature;
+    suspect suspect = group->sample;
+    uint64_t place = group->place, signature = group->signature;
     bool is_death = suspect.verdict.status == VERDICT_PASS && !suspect.was_silent;
     bool may_be_kill =
         is_death && (suspect.was_killed || (job->engine == ENGINE_AFL && campaign->config->keeps_going &&
@@ -106,40 +106,40 @@ static void take(campaign *campaign, job *job, sighting *sighting, bool is_sampl
             entry;
     if (json_true_at(entry, "pinned"))
         json_put(entry, "examined", json_integer(json_int_at(entry, "examined") + 1));
-    if (!entry) job->counted[sighting - job->station->sightings] = sighting->count;
+    if (!entry) job->counted[group - job->shared->groups] = group->count;
     job->unexplained_deaths += !entry && is_death;
     /* A run that outlasts the patience may be a hang, or only long. Once hangs are known, waiting for each is
      * waste. */
     if (suspect.was_silent)
         job->patience_seconds = entry ? campaign->program->timeout_seconds / 10 : job->patience_seconds * 2;
-    sighting->has_sample = false;
+    group->has_sample = false;
 }
 
 bool suspects_take_one(campaign *campaign, bool at_end) {
-    size_t slots = campaign->jobs.count * MAX_SIGHTINGS, best = 0;
+    size_t slots = campaign->jobs.count * MAX_SUSPECT_GROUPS, best = 0;
     urgency most = NO_NEWS;
     for (size_t step = 1; step <= slots; step++) {
         size_t slot = (campaign->turn + step) % slots;
-        const station *station = campaign->jobs.items[slot / MAX_SIGHTINGS].station;
-        if (slot % MAX_SIGHTINGS >= station->sighting_count) continue;
-        urgency urgency = urgency_of(campaign, &station->sightings[slot % MAX_SIGHTINGS], at_end);
+        const engine_page *shared = campaign->jobs.items[slot / MAX_SUSPECT_GROUPS].shared;
+        if (slot % MAX_SUSPECT_GROUPS >= shared->group_count) continue;
+        urgency urgency = urgency_of(campaign, &shared->groups[slot % MAX_SUSPECT_GROUPS], at_end);
         if (urgency > most) most = urgency, best = slot;
     }
     if (most == NO_NEWS) return false;
-    job *job = &campaign->jobs.items[best / MAX_SIGHTINGS];
+    job *job = &campaign->jobs.items[best / MAX_SUSPECT_GROUPS];
     campaign->turn = best;
-    take(campaign, job, &job->station->sightings[best % MAX_SIGHTINGS], most == SAMPLED_BEFORE);
+    take(campaign, job, &job->shared->groups[best % MAX_SUSPECT_GROUPS], most == SAMPLED_BEFORE);
     return true;
 }
 
 void suspects_count(campaign *campaign) {
     const ledger *ledger = campaign->config->ledger;
     FOR_EACH(job, campaign->jobs)
-        for (size_t at = 0; at < MIN(job->station->sighting_count, MAX_SIGHTINGS); at++) {
-            const sighting *sighting = &job->station->sightings[at];
-            json_t *entry = table_get(&ledger->by_signature, sighting->signature);
-            if (!entry && campaign->is_over) entry = table_get(&ledger->by_place, hash_mix(sighting->place));
-            uint64_t count = sighting->count;
+        for (size_t at = 0; at < MIN(job->shared->group_count, MAX_SUSPECT_GROUPS); at++) {
+            const suspect_group *group = &job->shared->groups[at];
+            json_t *entry = table_get(&ledger->by_signature, group->signature);
+            if (!entry && campaign->is_over) entry = table_get(&ledger->by_place, hash_mix(group->place));
+            uint64_t count = group->count;
             if (!entry) continue;
             entry_count(entry, count - job->counted[at]);
             job->counted[at] = count;

@@ -9,7 +9,7 @@
 #include "campaign/cause.h"
 #include "report/json.h"
 #include "schedule/order.h"
-#include "search/shrink.h"
+#include "shrink/shrink.h"
 #include "worker/child.h"
 
 #include <anyorder/host.h>

@@ -15,10 +15,10 @@
 
 #include <string.h>
 
-void stage_free(stage *stage) {
-    FOR_EACH(world, stage->worlds)
+void runner_free(runner *runner) {
+    FOR_EACH(world, runner->worlds)
         if (*world) world_destroy(*world);
-    vector_free(stage->worlds);
+    vector_free(runner->worlds);
 }
 
 static uint64_t hash_settings(const context *context) {
@@ -28,9 +28,9 @@ static uint64_t hash_settings(const context *context) {
     return hash;
 }
 
-static ao_world *build_world(stage *stage, const ao_scenario *scenario, const context *context) {
-    ao_world *world = world_create(stage->model, scenario, context, stage->verdict);
-    checks_attach(world, stage->tally);
+static ao_world *build_world(runner *runner, const ao_scenario *scenario, const context *context) {
+    ao_world *world = world_create(runner->model, scenario, context, runner->verdict);
+    checks_attach(world, runner->tally);
     world_set_up(world);
     checks_finish_setup(world);
     if (!world->run.stopped) return world;
@@ -38,42 +38,42 @@ static ao_world *build_world(stage *stage, const ao_scenario *scenario, const co
     return NULL;
 }
 
-ao_world *stage_world(stage *stage, context *context) {
+ao_world *runner_world(runner *runner, context *context) {
     problem problem;
     size_t index = 0;
-    verdict_clear(stage->verdict);
-    if (!model_accepts(stage->model, context, &index, &problem)) {
-        verdict_set(stage->verdict, VERDICT_ERROR, (ao_site){0}, problem.text);
+    verdict_clear(runner->verdict);
+    if (!model_accepts(runner->model, context, &index, &problem)) {
+        verdict_set(runner->verdict, VERDICT_ERROR, (ao_site){0}, problem.text);
         return NULL;
     }
-    if (hash_settings(context) != stage->settings_hash) stage_free(stage);
-    stage->settings_hash = hash_settings(context);
-    while (stage->worlds.count <= index) vector_push(stage->worlds, NULL);
-    const ao_scenario *scenario = model_scenario(stage->model, index);
+    if (hash_settings(context) != runner->settings_hash) runner_free(runner);
+    runner->settings_hash = hash_settings(context);
+    while (runner->worlds.count <= index) vector_push(runner->worlds, NULL);
+    const ao_scenario *scenario = model_scenario(runner->model, index);
     context->scenario = name_of(scenario->name);
-    if (!stage->worlds.items[index]) stage->worlds.items[index] = build_world(stage, scenario, context);
-    return stage->worlds.items[index];
+    if (!runner->worlds.items[index]) runner->worlds.items[index] = build_world(runner, scenario, context);
+    return runner->worlds.items[index];
 }
 
-bool trial_prepare(trial *trial, stage *stage) {
-    trial->stage = stage;
+bool trial_prepare(trial *trial, runner *runner) {
+    trial->runner = runner;
     trial->reference = (reference){0};
-    trial->world = stage_world(stage, &trial->context);
+    trial->world = runner_world(runner, &trial->context);
     if (!trial->world) return false;
-    trial->world->watch = (watch){0};
+    trial->world->monitor = (monitor){0};
     world_prepare(trial->world, &trial->context);
     return !trial->world->run.stopped;
 }
 
-static void begin(trial *trial, watch watch) {
-    trial->world->watch = watch;
+static void begin(trial *trial, monitor monitor) {
+    trial->world->monitor = monitor;
     world_begin(trial->world, &trial->context);
     checks_begin_run(trial->world);
 }
 
 void trial_begin(trial *trial) {
-    begin(trial, trial->stage->watch);
-    trial->world->checks->is_counted = !trial->stage->is_repeating;
+    begin(trial, trial->runner->monitor);
+    trial->world->checks->is_counted = !trial->runner->is_repeating;
 }
 
 /* With `trees`, also keeps each node's fields in the trial's arena. */
@@ -118,7 +118,7 @@ static void finish(trial *trial, const field **trees) {
     verdict *verdict = world->verdict;
     world_settle(world);
     if (world->run.stopped) return;
-    if (world->watch.pulse) ++*world->watch.pulse;
+    if (world->monitor.pulse) ++*world->monitor.pulse;
     verdict->digest = digest_world(trial, trees);
     verdict->has_digest = true;
     checkpoints_compare_at_end(world);
@@ -131,12 +131,12 @@ static void finish(trial *trial, const field **trees) {
     *checks_counter(world, (ao_site){0}, TALLY_OUTCOME, outcome) += world->checks->is_counted;
 }
 
-static void run_without_faults(trial *trial, watch watch) {
+static void run_without_faults(trial *trial, monitor monitor) {
     ao_world *world = trial->world;
     reference *reference = &trial->reference;
     arena_empty(&trial->arena);
     reference->fields = arena_zeroed(&trial->arena, world->nodes.count * sizeof(const field *));
-    begin(trial, watch);
+    begin(trial, monitor);
     world->checks->compares_checkpoints = true;
     finish(trial, reference->fields);
     reference->passed = world->verdict->status == VERDICT_PASS;
@@ -147,8 +147,8 @@ static void run_without_faults(trial *trial, watch watch) {
 }
 
 void trial_run_reference(trial *trial) {
-    run_without_faults(
-        trial, (watch){.pulse = trial->stage->watch.pulse, .fingerprint = trial->stage->watch.fingerprint});
+    run_without_faults(trial, (monitor){.pulse = trial->runner->monitor.pulse,
+                                        .fingerprint = trial->runner->monitor.fingerprint});
 }
 
 void trial_skip_reference(trial *trial) {
@@ -160,13 +160,13 @@ void trial_finish(trial *trial) {
     const reference *reference = &trial->reference;
     finish(trial, NULL);
     if (!world->run.stopped && !reference->passed) {
-        if (world->watch.journal) journal_empty(world->watch.journal);
-        run_without_faults(trial, world->watch);
+        if (world->monitor.journal) journal_empty(world->monitor.journal);
+        run_without_faults(trial, world->monitor);
     } else if (!world->run.stopped && world->checks->outcome == reference->outcome &&
                world->verdict->digest != reference->digest) {
         fail_diverged(trial);
     }
-    if (world->watch.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
+    if (world->monitor.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
 }
 
 void trial_finish_with(trial *trial, chooser chooser) {

@@ -6,15 +6,15 @@
 #include "check/tally.h"
 
 /* Keeps a model's worlds, one for each scenario. Set the first three members and zero the rest. */
-typedef struct stage {
+typedef struct runner {
     const ao_model *model;
     verdict *verdict;
     tally *tally;      /* may be NULL */
-    watch watch;       /* for the next run */
+    monitor monitor;   /* for the next run */
     bool is_repeating; /* the next run has been counted already */
     VECTOR(ao_world *) worlds;
     uint64_t settings_hash;
-} stage;
+} runner;
 
 typedef struct reference {
     bool passed;
@@ -25,9 +25,9 @@ typedef struct reference {
     uint64_t timer_octaves;
 } reference;
 
-/* A zeroed trial is empty. It lasts until its stage is given other options. */
+/* A zeroed trial is empty. It lasts until its runner is given other options. */
 typedef struct trial {
-    stage *stage;
+    runner *runner;
     ao_world *world;
     context context;
     reference reference;
@@ -35,13 +35,13 @@ typedef struct trial {
     arena arena;
 } trial;
 
-/* The world for the context's scenario and options. NULL comes with an error in the stage's verdict. */
-ao_world *stage_world(stage *stage, context *context);
-void stage_free(stage *stage);
+/* The world for the context's scenario and options. NULL comes with an error in the runner's verdict. */
+ao_world *runner_world(runner *runner, context *context);
+void runner_free(runner *runner);
 
-/* Completes `trial->context`, which the caller has filled. False comes with an error in the stage's verdict.
+/* Completes `trial->context`, which the caller has filled. False comes with an error in the runner's verdict.
  */
-bool trial_prepare(trial *trial, stage *stage);
+bool trial_prepare(trial *trial, runner *runner);
 /* Runs it with no faults and no trace, and remembers the result. Every prepared trial needs this once. */
 void trial_run_reference(trial *trial);
 /* Or this, for runs that are compared with nothing. */
@@ -57,7 +57,7 @@ void trial_finish_with(trial *trial, chooser chooser);
 void trial_run(trial *trial, const faults *faults, const char *file);
 void trial_free(trial *trial);
 
-/* Equal for two runs that went alike, if both were watched with `fingerprint`. */
+/* Equal for two runs that went alike, if both were monitored with `fingerprint`. */
 uint64_t run_signature(const ao_world *world);
 
 #endif

@@ -51,7 +51,7 @@ static bool run_fresh_inputs(invocation *invocation, profiler *profiler, const s
     for (uint64_t run = 0; valid && run < runs; run++) {
         uint8_t bytes[MAX_INPUT_SIZE];
         input input = {
-            1, {{GENE_CONTEXT, (uint8_t)run, (uint16_t)(run >> 8), 0, (uint32_t)random_next(&random)}}};
+            1, {{DIRECTIVE_CONTEXT, (uint8_t)run, (uint16_t)(run >> 8), 0, (uint32_t)random_next(&random)}}};
         input_add_faults(&input, STRATEGY_PORTFOLIO, &random);
         valid = profiler_run(
             profiler, base,

@@ -29,10 +29,10 @@ int debuggee_main(const ao_model *model, const char *schedule_path, const char *
     if (!file_read(schedule_path, &content, &problem) ||
         !order_parse(&schedule, &content, schedule_path, &problem))
         fatal("%s", problem.text);
-    stage stage = {.model = model, .verdict = &verdict, .watch.before_step = stop_at_wanted_step};
+    runner runner = {.model = model, .verdict = &verdict, .monitor.before_step = stop_at_wanted_step};
     trial trial = {.context = schedule.context};
     wanted_step = (uint32_t)strtoul(step, NULL, 10);
-    if (trial_prepare(&trial, &stage)) {
+    if (trial_prepare(&trial, &runner)) {
         trial_skip_reference(&trial);
         trial_run(&trial, &schedule.faults, schedule_path);
     }

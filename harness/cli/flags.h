@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "campaign/engine.h"
-#include "search/sweep.h"
+#include "sweep/sweep.h"
 
 typedef enum flag {
     FLAG_SCENARIO,

@@ -4,7 +4,7 @@
 #define CLI_SOURCE_H
 
 #include "cli/invocation.h"
-#include "worker/desk.h"
+#include "worker/mailbox.h"
 
 typedef enum source_kind { SOURCE_FLAGS, SOURCE_FILE, SOURCE_TOKEN, SOURCE_BYTES } source_kind;
 

@@ -13,9 +13,9 @@
 enum { DEFAULT_SECONDS = 30 };
 
 void sweeping_start(sweeping *sweeping) {
-    sweep *board = sweeping->board;
-    board->is_done = board->odometer.has_begun = false;
-    board->covered = board->message_count = board->odometer.made = board->odometer.fixed = 0;
+    sweep *state = sweeping->state;
+    state->is_done = state->decisions.has_begun = false;
+    state->covered = state->message_count = state->decisions.made = state->decisions.fixed = 0;
     worker_use(&sweeping->worker, &sweeping->source.schedule.context);
 }
 
@@ -27,24 +27,24 @@ static bool has_budget(const sweeping *sweeping) {
 }
 
 static void show_progress(sweeping *sweeping) {
-    const sweep *board = sweeping->board;
+    const sweep *state = sweeping->state;
     text place = {0};
     text_format(&place, "; %s", name_text(sweeping->source.schedule.context.scenario));
-    if (!*board->request.types)
-        text_format(&place, " with %u, first fault %.0f%% through", board->request.faults,
-                    100 * odometer_fraction(&board->odometer, board->first_run_decisions));
+    if (!*state->request.types)
+        text_format(&place, " with %u, first fault %.0f%% through", state->request.faults,
+                    100 * decisions_fraction(&state->decisions, state->first_run_decisions));
     progress_show_with(&sweeping->line, sweeping->summary, place.bytes);
     text_free(&place);
 }
 
 bool sweeping_continue(sweeping *sweeping) {
-    sweep *board = sweeping->board;
+    sweep *state = sweeping->state;
     summary *summary = sweeping->summary;
     const verdict *verdict = &sweeping->result.verdict;
-    sweeping->is_cut_short = !has_budget(sweeping) || board->odometer.is_lost;
+    sweeping->is_cut_short = !has_budget(sweeping) || state->decisions.is_lost;
     if (sweeping->is_cut_short) return false;
     worker_ask(&sweeping->worker, (request){.kind = REQUEST_SWEEP}, NULL, &sweeping->result);
-    summary->progress = board->progress;
+    summary->progress = state->progress;
     summary->seconds = clock_seconds() - sweeping->started;
     show_progress(sweeping);
     if (verdict->status == VERDICT_ERROR) {
@@ -54,20 +54,20 @@ bool sweeping_continue(sweeping *sweeping) {
         conclude_error(sweeping->invocation, "sweep", &problem);
         return false;
     }
-    board->covered += board->is_covering;
+    state->covered += state->is_covering;
     if (verdict->status == VERDICT_FAIL && !summary->failures++) {
         context_copy(&sweeping->failing.context, &sweeping->source.schedule.context);
         vector_copy(sweeping->failing.faults, sweeping->result.schedule.faults);
     }
     /* If the run with no faults fails, no other can be judged. */
-    return !board->is_done && (verdict->status != VERDICT_FAIL || sweeping->result.reference_passed);
+    return !state->is_done && (verdict->status != VERDICT_FAIL || sweeping->result.reference_passed);
 }
 
 static void conclude_first_failure(sweeping *sweeping) {
     invocation *invocation = sweeping->invocation;
     finding finding = {0};
     finding_examine(&finding, &invocation->program, &sweeping->failing, (request){.level = TRACE_FULL}, true);
-    finding.found_after = *sweeping->board->request.types ? 0 : sweeping->summary->progress.runs;
+    finding.found_after = *sweeping->state->request.types ? 0 : sweeping->summary->progress.runs;
     if (finding.result.verdict.status == VERDICT_FAIL)
         shrink_failure(invocation, NULL, &finding);
     else
@@ -79,22 +79,22 @@ static void conclude_first_failure(sweeping *sweeping) {
 }
 
 static void print_doubts(text *out, const sweeping *sweeping) {
-    if (sweeping->board->odometer.is_lost)
+    if (sweeping->state->decisions.is_lost)
         text_format(out, "A run had more than %d choices, or did not go as it had before.\n", MAX_DECISIONS);
     else if (sweeping->is_cut_short)
         text_add(out, interrupted ? "It was interrupted.\n"
                                   : "The budget ran out; give a longer --time, or use --shard.\n");
     /* One shard's part may rightly be empty. */
-    if (!sweeping->board->request.shards || sweeping->summary->progress.cut_off)
+    if (!sweeping->state->request.shards || sweeping->summary->progress.cut_off)
         summary_doubts(out, sweeping->summary);
 }
 
 static void conclude_sweep(sweeping *sweeping, const text *covered) {
     invocation *invocation = sweeping->invocation;
     summary *summary = sweeping->summary;
-    const sweep *board = sweeping->board;
-    tally_add(&summary->tally, &worker_desk(&sweeping->worker)->tally);
-    snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%s", board->cut_off_message);
+    const sweep *state = sweeping->state;
+    tally_add(&summary->tally, &worker_mailbox(&sweeping->worker)->tally);
+    snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%s", state->cut_off_message);
     summary->was_interrupted = interrupted;
     if (summary->failures) conclude_first_failure(sweeping);
 
@@ -108,8 +108,8 @@ static void conclude_sweep(sweeping *sweeping, const text *covered) {
                 : doubts.size          ? "INCONCLUSIVE"
                                        : "PASS",
                 summary->model_name);
-    if (board->request.shards)
-        text_format(&out, ", shard %u of %u", board->request.shard, board->request.shards);
+    if (state->request.shards)
+        text_format(&out, ", shard %u of %u", state->request.shard, state->request.shards);
     text_format(&out, " (%.1fs)\n", summary->seconds);
     print_indented(&out, 6, text_string(&doubts));
     text_add_printable(&out, text_string(covered), "\n");
@@ -120,7 +120,7 @@ static void conclude_sweep(sweeping *sweeping, const text *covered) {
     say(invocation, &out);
     invocation->runs = summary->progress.runs;
     summary_to_json(invocation->json, summary);
-    json_put(invocation->json, "complete", json_boolean(board->is_done && !sweeping->is_cut_short));
+    json_put(invocation->json, "complete", json_boolean(state->is_done && !sweeping->is_cut_short));
     text_free(&doubts);
 }
 
@@ -145,8 +145,8 @@ static void run_sweep(sweeping *sweeping) {
         conclude_error(invocation, "usage", &problem);
         return;
     }
-    sweeping->board = (sweep *)worker_desk(&sweeping->worker)->board;
-    sweeping->board->request =
+    sweeping->state = (sweep *)worker_mailbox(&sweeping->worker)->sweep_state;
+    sweeping->state->request =
         (sweep_request){.shard = invocation->flags.shard, .shards = invocation->flags.shards};
     text covered = {0};
     (has_flag(invocation, FLAG_ORDERS) ? sweep_orders : sweep_faults)(sweeping, &covered);

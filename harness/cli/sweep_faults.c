@@ -17,14 +17,14 @@ static swept_lengths given_or_decades(swept_lengths lengths) {
 static bool sweep_with(sweeping *sweeping, unsigned faults, uint64_t *covered) {
     const ao_model *model = sweeping->invocation->program.model;
     bool all = sweeping->summary->all_scenarios;
-    sweeping->board->request.faults = faults;
+    sweeping->state->request.faults = faults;
     for (size_t at = 0; at < (all ? model_scenario_count(model) : 1); at++) {
         context *context = &sweeping->source.schedule.context;
         if (all || !context->scenario) context->scenario = name_of(model_scenario(model, at)->name);
         sweeping_start(sweeping);
         while (sweeping_continue(sweeping) && !sweeping->summary->failures) continue;
-        *covered += sweeping->board->covered;
-        if (!sweeping->board->is_done) return false;
+        *covered += sweeping->state->covered;
+        if (!sweeping->state->is_done) return false;
     }
     return true;
 }
@@ -42,7 +42,7 @@ static json_t *print_lengths(text *out, const char *label, const swept_lengths *
 }
 
 static void print_scope(text *out, sweeping *sweeping) {
-    const sweep_request *request = &sweeping->board->request;
+    const sweep_request *request = &sweeping->state->request;
     json_t *json = sweeping->invocation->json;
     text_format(out, "   %-13s%" PRIu64 "\n", "workload", sweeping->source.schedule.context.workload);
     json_put(json, "lags_us",
@@ -60,8 +60,8 @@ void sweep_faults(sweeping *sweeping, text *covered) {
     const flags *flags = &sweeping->invocation->flags;
     const context *context = &sweeping->source.schedule.context;
     sweeping->summary->all_scenarios = !context->scenario && !context->own_commands;
-    sweeping->board->request.lags = given_or_decades(flags->lags);
-    sweeping->board->request.downtimes = given_or_decades(flags->downtimes);
+    sweeping->state->request.lags = given_or_decades(flags->lags);
+    sweeping->state->request.downtimes = given_or_decades(flags->downtimes);
     uint64_t most_faults = has_flag(sweeping->invocation, FLAG_FAULTS) ? flags->faults : 1;
     json_t *counts = json_array();
     bool is_whole = true;

@@ -20,46 +20,46 @@ static void print_message(text *out, const swept_message *message) {
                                  name_of(message->type), message->occurrence, 1});
 }
 
-static bool is_first_at_node(const sweep *board, size_t place) {
+static bool is_first_at_node(const sweep *state, size_t place) {
     for (size_t at = 0; at < place; at++)
-        if (!strcmp(board->messages[at].node, board->messages[place].node)) return false;
+        if (!strcmp(state->messages[at].node, state->messages[place].node)) return false;
     return true;
 }
 
 /* The messages by number: those at `node`, or all. One that never arrived leaves dots. */
-static void print_deliveries(text *out, const sweep *board, const char *node) {
-    int width = board->message_count < 10 ? 1 : 2;
+static void print_deliveries(text *out, const sweep *state, const char *node) {
+    int width = state->message_count < 10 ? 1 : 2;
     size_t missing = 0;
-    for (size_t at = 0; at < board->message_count; at++)
-        missing += !node || !strcmp(board->messages[at].node, node);
-    for (size_t at = 0; at < board->delivered_count; at++) {
-        if (node && strcmp(board->messages[board->delivered[at]].node, node) != 0) continue;
-        text_format(out, "%*d ", width, board->delivered[at] + 1);
+    for (size_t at = 0; at < state->message_count; at++)
+        missing += !node || !strcmp(state->messages[at].node, node);
+    for (size_t at = 0; at < state->delivered_count; at++) {
+        if (node && strcmp(state->messages[state->delivered[at]].node, node) != 0) continue;
+        text_format(out, "%*d ", width, state->delivered[at] + 1);
         missing--;
     }
     while (missing--) text_format(out, "%*s ", width, ".");
 }
 
-static void print_order(text *out, const sweep *board) {
-    if (board->request.across_nodes) print_deliveries(out, board, NULL);
-    for (size_t at = 0; at < board->message_count && !board->request.across_nodes; at++) {
-        if (!is_first_at_node(board, at)) continue;
+static void print_order(text *out, const sweep *state) {
+    if (state->request.across_nodes) print_deliveries(out, state, NULL);
+    for (size_t at = 0; at < state->message_count && !state->request.across_nodes; at++) {
+        if (!is_first_at_node(state, at)) continue;
         text_add(out, at ? "| " : "");
-        print_deliveries(out, board, board->messages[at].node);
+        print_deliveries(out, state, state->messages[at].node);
     }
 }
 
-static json_t *row_to_json(const sweep *board, const verdict *verdict, const char *digest) {
+static json_t *row_to_json(const sweep *state, const verdict *verdict, const char *digest) {
     json_t *order = json_array();
-    for (size_t at = 0; at < board->delivered_count; at++)
-        json_append(order, json_integer(board->delivered[at] + 1));
+    for (size_t at = 0; at < state->delivered_count; at++)
+        json_append(order, json_integer(state->delivered[at] + 1));
     bool failed = verdict->status == VERDICT_FAIL;
     return json_pack("{s:o, s:s?, s:s, s:s?}", "order", order, "digest", verdict->has_digest ? digest : NULL,
                      "verdict", verdict_status_names[verdict->status], "kind",
                      failed ? failure_kind_names[verdict->kind] : NULL);
 }
 
-static void add_row(matrix *matrix, const sweep *board, const verdict *verdict) {
+static void add_row(matrix *matrix, const sweep *state, const verdict *verdict) {
     char digest[17] = "none";
     if (verdict->has_digest) snprintf(digest, sizeof digest, "%016" PRIx64, verdict->digest);
     text result = {0};
@@ -69,22 +69,22 @@ static void add_row(matrix *matrix, const sweep *board, const verdict *verdict) 
     if (*verdict->outcome) text_format(&result, " (%s)", verdict->outcome);
     json_int_t alike = json_integer_value(json_object_get(matrix->results, result.bytes));
     json_put(matrix->results, result.bytes, json_integer(alike + 1));
-    if (matrix->count++ < MAX_JSON_ROWS) json_append(matrix->listed, row_to_json(board, verdict, digest));
+    if (matrix->count++ < MAX_JSON_ROWS) json_append(matrix->listed, row_to_json(state, verdict, digest));
     if (matrix->printed < MAX_PRINTED_ROWS || !alike) {
         text_add(&matrix->rows, "   ");
-        print_order(&matrix->rows, board);
+        print_order(&matrix->rows, state);
         text_format(&matrix->rows, "  %s\n", result.bytes);
         matrix->printed++;
     }
     text_free(&result);
 }
 
-static json_t *print_legend(text *out, const sweep *board) {
+static json_t *print_legend(text *out, const sweep *state) {
     json_t *names = json_array();
-    for (size_t at = 0; at < board->message_count; at++) {
+    for (size_t at = 0; at < state->message_count; at++) {
         text_format(out, "   %2zu  ", at + 1);
         size_t start = out->size;
-        print_message(out, &board->messages[at]);
+        print_message(out, &state->messages[at]);
         json_append(names, json_text(out->bytes + start));
         text_add(out, "\n");
     }
@@ -96,11 +96,11 @@ static void print_matrix(text *out, const matrix *matrix, const sweeping *sweepi
     text_format(out, "\n%s", text_string(&matrix->rows));
     if (matrix->printed < matrix->count)
         text_format(out, "   ... and %zu more with these results\n", matrix->count - matrix->printed);
-    text_format(out, "\n   %-13s%s", "covered", sweeping->board->is_done ? "all " : "only ");
+    text_format(out, "\n   %-13s%s", "covered", sweeping->state->is_done ? "all " : "only ");
     text_add_counted(out, matrix->count, "order");
     text_format(out, " in %s, workload %" PRIu64 ", with no other fault\n", name_text(context->scenario),
                 context->workload);
-    if (!sweeping->board->request.across_nodes)
+    if (!sweeping->state->request.across_nodes)
         text_add(out, "                orders that differ only between nodes count as one\n");
     const char *result;
     json_t *count;
@@ -110,17 +110,17 @@ static void print_matrix(text *out, const matrix *matrix, const sweeping *sweepi
 
 void sweep_orders(sweeping *sweeping, text *covered) {
     invocation *invocation = sweeping->invocation;
-    sweep *board = sweeping->board;
+    sweep *state = sweeping->state;
     context *context = &sweeping->source.schedule.context;
     if (!context->scenario) context->scenario = name_of(model_scenario(invocation->program.model, 0)->name);
-    snprintf(board->request.types, sizeof board->request.types, "%s", invocation->flags.values[FLAG_ORDERS]);
-    board->request.across_nodes = has_flag(invocation, FLAG_ACROSS_NODES);
+    snprintf(state->request.types, sizeof state->request.types, "%s", invocation->flags.values[FLAG_ORDERS]);
+    state->request.across_nodes = has_flag(invocation, FLAG_ACROSS_NODES);
     matrix matrix = {.listed = json_array(), .results = memory_checked(json_object())};
     sweeping_start(sweeping);
     while (sweeping_continue(sweeping))
-        if (board->is_covering) add_row(&matrix, board, &sweeping->result.verdict);
+        if (state->is_covering) add_row(&matrix, state, &sweeping->result.verdict);
     text_add(covered, "\n");
-    json_put(invocation->json, "messages", print_legend(covered, board));
+    json_put(invocation->json, "messages", print_legend(covered, state));
     json_put(invocation->json, "orders", matrix.listed);
     print_matrix(covered, &matrix, sweeping);
     json_decref(matrix.results);

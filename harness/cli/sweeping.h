@@ -10,7 +10,7 @@ typedef struct sweeping {
     invocation *invocation;
     source source;
     worker worker;
-    sweep *board;
+    sweep *state;
     summary *summary;
     progress_line line;
     double started, seconds; /* 0 seconds for no limit */
@@ -19,7 +19,7 @@ typedef struct sweeping {
     bool is_cut_short;
 } sweeping;
 
-/* Starts on the board's request, in the source's context. */
+/* Starts on `state->request`, in the source's context. */
 void sweeping_start(sweeping *sweeping);
 /* Makes more runs. False once there are none left, the budget is spent, or there is an error, which is
  * concluded here. */

@@ -95,7 +95,7 @@ static void require_all_used(ao_script *script) {
             script_fail(script, draw->site, "%s never drew the value that was forced on \"%s\"",
                         ao_name(draw->node), name_text(draw->stream));
     trace trace = {0};
-    trace_read(&trace, script->stage.watch.journal);
+    trace_read(&trace, script->runner.monitor.journal);
     const record *stale = NULL;
     FOR_EACH(record, trace.records)
         if (!stale && record->kind == RECORD_STALE && record->number < script->fault_sites.count)

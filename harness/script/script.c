@@ -34,7 +34,7 @@ void script_fail(ao_script *script, ao_site site, const char *format, ...) {
     va_end(arguments);
     text_add(&script->report, "\n");
     trace trace = {0};
-    trace_read(&trace, script->stage.watch.journal);
+    trace_read(&trace, script->runner.monitor.journal);
     print_last_steps(&script->report, &trace);
     trace_free(&trace);
     stop(script, site);
@@ -44,7 +44,7 @@ static void report_finding(ao_script *script) {
     finding finding = {.result = {.verdict = script->verdict, .reference_passed = true}};
     finding.result.schedule.context.scenario = script->trial.context.scenario;
     vector_copy(finding.result.schedule.faults, script->world->fired);
-    trace_read(&finding.result.trace, script->stage.watch.journal);
+    trace_read(&finding.result.trace, script->runner.monitor.journal);
     text_add(&script->report, "a check of the model failed\n");
     print_finding(&script->report, &finding, false);
     finding_free(&finding);
@@ -107,13 +107,13 @@ ao_script *ao_script_open_at(ao_site site, ao_script_config config) {
     script->site = site;
     journal *journal = memory_zeroed(sizeof *journal + JOURNAL_SIZE);
     journal->capacity = JOURNAL_SIZE;
-    script->stage = (stage){.model = config.model,
-                            .verdict = &script->verdict,
-                            .watch = {.level = TRACE_FULL, .journal = journal}};
+    script->runner = (runner){.model = config.model,
+                              .verdict = &script->verdict,
+                              .monitor = {.level = TRACE_FULL, .journal = journal}};
     problem problem;
     if (!script_context(&config, &script->trial.context, &problem))
         script_fail(script, site, "%s", problem.text);
-    else if (trial_prepare(&script->trial, &script->stage))
+    else if (trial_prepare(&script->trial, &script->runner))
         begin_run(script);
     script_end_verb(script);
     return script;
@@ -126,10 +126,10 @@ ao_script *ao_script_at(ao_site site, ao_script *script) {
 
 void ao_script_close(ao_script *script) {
     if (!script) return;
-    stage_free(&script->stage);
+    runner_free(&script->runner);
     trial_free(&script->trial);
     context_free(&script->inputs);
-    free(script->stage.watch.journal);
+    free(script->runner.monitor.journal);
     vector_free(script->rules);
     vector_free(script->held);
     vector_free(script->fault_sites);

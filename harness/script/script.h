@@ -27,7 +27,7 @@ struct ao_script {
     ao_site site; /* of the verb that is running */
     bool has_stopped, has_finished, has_own_inputs, is_running;
     verdict verdict;
-    stage stage;
+    runner runner;
     trial trial;
     ao_world *world;
     context inputs; /* the commands that it gave */

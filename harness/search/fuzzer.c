@@ -15,14 +15,14 @@ enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512 };
 /* A campaign's plot of coverage is drawn from one run in this many. */
 enum { SAMPLE_PERIOD = 7, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
 
-fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide) {
+fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide) {
     fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
-    fuzzer->station = station;
+    fuzzer->shared = shared;
     fuzzer->guide = guide;
-    fuzzer->stage = (stage){.model = model, .verdict = &station->current.verdict, .tally = &station->tally};
+    fuzzer->runner = (runner){.model = model, .verdict = &shared->current.verdict, .tally = &shared->tally};
     text base = {0};
     problem problem;
-    text_add_bytes(&base, station->base, station->base_size);
+    text_add_bytes(&base, shared->base, shared->base_size);
     if (!order_parse(&fuzzer->base, &base, "the base schedule", &problem)) fatal("%s", problem.text);
     text_free(&base);
     const context *context = &fuzzer->base.context;
@@ -31,10 +31,10 @@ fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide) {
 }
 
 static size_t slot_of(const fuzzer *fuzzer, const input *input, uint64_t *key) {
-    gene chosen = input_context(input);
+    directive chosen = input_context(input);
     const context *base = &fuzzer->base.context;
     uint64_t workload = base->own_commands || base->workload ? 0 : chosen.value;
-    *key = hash_pair(gene_scenario(&chosen, fuzzer->scenario_count), workload) | 1;
+    *key = hash_pair(directive_scenario(&chosen, fuzzer->scenario_count), workload) | 1;
     /* Large trials get fewer slots, so that the cache stays within about 256 MiB. */
     size_t held = fuzzer->last ? fuzzer->last->arena.held + fuzzer->last->context.arena.held : 0;
     return (*key >> 1) % MAX(CACHED_TRIALS / (1 + held / CACHED_BYTES_EACH), 1);
@@ -49,38 +49,37 @@ static trial *find_trial(fuzzer *fuzzer, const input *input) {
     trial *trial = fuzzer->trials[slot];
     fuzzer->keys[slot] = 0;
     context_copy(&trial->context, &fuzzer->base.context);
-    plan_choose_context(fuzzer->stage.model, input, &trial->context);
-    if (!trial_prepare(trial, &fuzzer->stage)) return NULL;
+    plan_choose_context(fuzzer->runner.model, input, &trial->context);
+    if (!trial_prepare(trial, &fuzzer->runner)) return NULL;
     trial_run_reference(trial);
-    verdict_clear(fuzzer->stage.verdict);
+    verdict_clear(fuzzer->runner.verdict);
     fuzzer->keys[slot] = key;
-    progress_add_world(&fuzzer->station->progress, trial->world);
+    progress_add_world(&fuzzer->shared->progress, trial->world);
     trial->runs = checks_counter(trial->world, (ao_site){0}, TALLY_SCENARIO, trial->world->scenario->name);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
     return trial;
 }
 
 static void run_twice(fuzzer *fuzzer, trial *trial, const input *input) {
-    verdict *verdict = fuzzer->stage.verdict;
-    fuzzer->stage.watch.fingerprint = true;
+    verdict *verdict = fuzzer->runner.verdict;
+    fuzzer->runner.monitor.fingerprint = true;
     plan_run(trial, &fuzzer->base.faults, "", input);
     if (verdict->status != VERDICT_PASS) return;
     uint64_t first = run_signature(trial->world);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
-    fuzzer->stage.is_repeating = true;
+    fuzzer->runner.is_repeating = true;
     plan_run(trial, &fuzzer->base.faults, "", input);
-    fuzzer->stage.is_repeating = false;
+    fuzzer->runner.is_repeating = false;
     if (run_signature(trial->world) != first)
         verdict_set_failure(verdict, FAILURE_NONDETERMINISTIC, "trace", (ao_site){0},
                             "one input gave two different runs");
 }
 
 static void run_input(fuzzer *fuzzer, const input *input) {
-    progress *progress = &fuzzer->station->progress;
-    uint8_t *seen = fuzzer->station->keeps_going && progress->runs % SAMPLE_PERIOD == 0
-                        ? fuzzer->station->features
-                        : NULL;
-    fuzzer->stage.watch = (watch){.features = fuzzer->guide.features ? fuzzer->guide.features : seen};
+    progress *progress = &fuzzer->shared->progress;
+    uint8_t *seen =
+        fuzzer->shared->keeps_going && progress->runs % SAMPLE_PERIOD == 0 ? fuzzer->shared->features : NULL;
+    fuzzer->runner.monitor = (monitor){.features = fuzzer->guide.features ? fuzzer->guide.features : seen};
     trial *trial = find_trial(fuzzer, input);
     if (!trial) return;
     fuzzer->last = trial;
@@ -100,59 +99,58 @@ static void post_failure(fuzzer *fuzzer) {
     unsigned classes = 0;
     for (int kind = 0; fuzzer->last && kind < FAULT_KINDS; kind++)
         if (fuzzer->last->world->run.fired_by_kind[kind]) classes |= fault_class(kind);
-    station_post(fuzzer->station, classes);
-    if (!fuzzer->guide.features || !fuzzer->station->keeps_going) return;
+    engine_page_post(fuzzer->shared, classes);
+    if (!fuzzer->guide.features || !fuzzer->shared->keeps_going) return;
     fuzzer->guide.forget_coverage();
     memset(fuzzer->guide.features, 0, FEATURE_COUNT);
 }
 
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
-    station *station = fuzzer->station;
-    suspect *current = &station->current;
+    engine_page *shared = fuzzer->shared;
+    suspect *current = &shared->current;
     /* AFL++ replaces a dead process without a word, so the next one tells of it. */
-    if (atomic_load_explicit(&station->running, memory_order_relaxed)) station_post(station, 0);
-    if (station->progress.runs >= station->max_runs) station->done = true;
-    if (station->done || station->stop) return false;
+    if (atomic_load_explicit(&shared->running, memory_order_relaxed)) engine_page_post(shared, 0);
+    if (shared->progress.runs >= shared->max_runs) shared->done = true;
+    if (shared->done || shared->stop) return false;
     input input;
     input_decode(&input, bytes, size);
     current->size = input_encode(&input, current->bytes, sizeof current->bytes);
-    current->run = ++station->progress.runs;
+    current->run = ++shared->progress.runs;
     verdict_clear(&current->verdict);
-    atomic_store_explicit(&station->running, true, memory_order_release);
+    atomic_store_explicit(&shared->running, true, memory_order_release);
     run_input(fuzzer, &input);
-    if (current->verdict.status == VERDICT_INCONCLUSIVE && !station->progress.cut_off++)
-        snprintf(station->cut_off_message, sizeof station->cut_off_message, "%.500s",
-                 current->verdict.message);
+    if (current->verdict.status == VERDICT_INCONCLUSIVE && !shared->progress.cut_off++)
+        snprintf(shared->cut_off_message, sizeof shared->cut_off_message, "%.500s", current->verdict.message);
     if (current->verdict.status >= VERDICT_FAIL) post_failure(fuzzer);
-    atomic_store_explicit(&station->running, false, memory_order_release);
+    atomic_store_explicit(&shared->running, false, memory_order_release);
     return true;
 }
 
 /* The workload seed stays 0 for a scenario that has never drawn a random number, which saves reference runs.
  */
-static gene draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) {
+static directive draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) {
     size_t scenario = turn % fuzzer->scenario_count;
     const ao_world *world = fuzzer->scenario_count == 1 ? (fuzzer->last ? fuzzer->last->world : NULL)
-                            : scenario < fuzzer->stage.worlds.count ? fuzzer->stage.worlds.items[scenario]
-                                                                    : NULL;
+                            : scenario < fuzzer->runner.worlds.count ? fuzzer->runner.worlds.items[scenario]
+                                                                     : NULL;
     uint32_t workload = (uint32_t)random_next(random);
-    return (gene){GENE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0,
-                  world && world->draws_random ? workload : 0};
+    return (directive){DIRECTIVE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0,
+                       world && world->draws_random ? workload : 0};
 }
 
 static void run_randomly(fuzzer *fuzzer) {
-    station *station = fuzzer->station;
-    uint64_t random = hash_pair(station->seed, station->progress.runs),
+    engine_page *shared = fuzzer->shared;
+    uint64_t random = hash_pair(shared->seed, shared->progress.runs),
              first_turn = random_below(&random, fuzzer->scenario_count);
-    gene context = {0};
+    directive context = {0};
     input input;
     uint8_t bytes[MAX_INPUT_SIZE];
     for (uint64_t run = 0;; run++) {
         if (run % RUNS_PER_WORKLOAD == 0)
             context = draw_context(fuzzer, first_turn + run / RUNS_PER_WORKLOAD, &random);
         input.count = 1;
-        input.genes[0] = context;
-        input_add_faults(&input, station->strategy, &random);
+        input.directives[0] = context;
+        input_add_faults(&input, shared->strategy, &random);
         if (!fuzzer_run(fuzzer, bytes, input_encode(&input, bytes, sizeof bytes))) return;
     }
 }
@@ -162,15 +160,15 @@ void fuzzer_free(fuzzer *fuzzer) {
         if (fuzzer->trials[slot]) trial_free(fuzzer->trials[slot]);
         free(fuzzer->trials[slot]);
     }
-    stage_free(&fuzzer->stage);
+    runner_free(&fuzzer->runner);
     schedule_free(&fuzzer->base);
     free(fuzzer);
 }
 
 int random_engine_main(const ao_model *model) {
-    station *station = station_inherit();
-    if (!station) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
-    fuzzer *fuzzer = fuzzer_create(model, station, (guide){0});
+    engine_page *shared = engine_page_inherit();
+    if (!shared) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
+    fuzzer *fuzzer = fuzzer_create(model, shared, (guide){0});
     run_randomly(fuzzer);
     fuzzer_free(fuzzer);
     return EXIT_PASSED;

@@ -3,7 +3,7 @@
 #define SEARCH_FUZZER_H
 
 #include "check/trial.h"
-#include "search/station.h"
+#include "search/engine_page.h"
 
 enum { CACHED_TRIALS = 1024 };
 
@@ -15,25 +15,25 @@ typedef struct guide {
 } guide;
 
 typedef struct fuzzer {
-    station *station;
+    engine_page *shared;
     guide guide;
     schedule base;
-    stage stage;
+    runner runner;
     trial *trials[CACHED_TRIALS];
     uint64_t keys[CACHED_TRIALS];
     size_t scenario_count;
     const trial *last;
 } fuzzer;
 
-/* The station's base schedule must be one that the model accepts. */
-fuzzer *fuzzer_create(const ao_model *model, station *station, guide guide);
-/* Runs the input, leaving its verdict in the station's `current`. One that does not pass is posted. False
+/* The engine page's base schedule must be one that the model accepts. */
+fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide);
+/* Runs the input, leaving its verdict in the engine page's `current`. One that does not pass is posted. False
  * once there is no more to do. */
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size);
 void fuzzer_free(fuzzer *fuzzer);
 
-/* The engine that needs no instrumentation: fresh inputs for the inherited station, until there is no more to
- * do. */
+/* The engine that needs no instrumentation: fresh inputs for the inherited engine page, until there is no
+ * more to do. */
 int random_engine_main(const ao_model *model);
 
 #endif

@@ -11,27 +11,29 @@ static void write_number(uint8_t *bytes, uint32_t number) {
 
 void input_decode(input *input, const void *bytes, size_t size) {
     const uint8_t *next = bytes;
-    for (input->count = 0; size >= GENE_SIZE && input->count < MAX_GENES;
-         size -= GENE_SIZE, next += GENE_SIZE)
-        input->genes[input->count++] =
-            (gene){next[0] % GENE_KINDS, next[1], (uint16_t)(read_number(next) >> 16), read_number(next + 4),
-                   read_number(next + 8)};
+    for (input->count = 0; size >= DIRECTIVE_SIZE && input->count < MAX_DIRECTIVES;
+         size -= DIRECTIVE_SIZE, next += DIRECTIVE_SIZE)
+        input->directives[input->count++] =
+            (directive){next[0] % DIRECTIVE_KINDS, next[1], (uint16_t)(read_number(next) >> 16),
+                        read_number(next + 4), read_number(next + 8)};
 }
 
 size_t input_encode(const input *input, void *bytes, size_t room) {
     size_t size = 0;
-    for (const gene *gene = input->genes; gene < input->genes + input->count && size + GENE_SIZE <= room;
-         gene++, size += GENE_SIZE) {
+    for (const directive *directive = input->directives;
+         directive < input->directives + input->count && size + DIRECTIVE_SIZE <= room;
+         directive++, size += DIRECTIVE_SIZE) {
         uint8_t *record = (uint8_t *)bytes + size;
-        write_number(record, gene->kind | (uint32_t)gene->detail << 8 | (uint32_t)gene->length << 16);
-        write_number(record + 4, gene->position);
-        write_number(record + 8, gene->value);
+        write_number(record,
+                     directive->kind | (uint32_t)directive->detail << 8 | (uint32_t)directive->length << 16);
+        write_number(record + 4, directive->position);
+        write_number(record + 8, directive->value);
     }
     return size;
 }
 
-gene input_context(const input *input) {
+directive input_context(const input *input) {
     for (size_t at = 0; at < input->count; at++)
-        if (input->genes[at].kind == GENE_CONTEXT) return input->genes[at];
-    return (gene){0};
+        if (input->directives[at].kind == DIRECTIVE_CONTEXT) return input->directives[at];
+    return (directive){0};
 }

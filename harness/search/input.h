@@ -6,40 +6,40 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { GENE_SIZE = 12, MAX_GENES = 128, MAX_INPUT_SIZE = GENE_SIZE * MAX_GENES };
+enum { DIRECTIVE_SIZE = 12, MAX_DIRECTIVES = 128, MAX_INPUT_SIZE = DIRECTIVE_SIZE * MAX_DIRECTIVES };
 
 /* A record's first byte, modulo their count. */
-typedef enum gene_kind {
-    GENE_CONTEXT, /* `detail` and `length` pick the scenario; `value` is the workload seed */
-    GENE_NOISE,   /* from here on, draw faults with recipe `length` of the profile `detail`, and the seed
+typedef enum directive_kind {
+    DIRECTIVE_CONTEXT, /* `detail` and `length` pick the scenario; `value` is the workload seed */
+    DIRECTIVE_NOISE,   /* from here on, draw faults with recipe `length` of the profile `detail`, and the seed
                      `value` */
-    GENE_PERMUTE, /* the next 2 + `detail` % 7 arrivals at this node come in order number `value` */
-    GENE_HOLD,    /* this message comes after the next 1 + `detail` % 4 at its node */
-    GENE_LAG,
-    GENE_DROP,
-    GENE_DUPLICATE,
-    GENE_PAUSE, /* these three start soon after this arrival, at a node that `value` picks */
-    GENE_CUT,
-    GENE_CRASH,
-    GENE_CRASH_BEFORE_HANDLER,
-    GENE_CRASH_AFTER_EFFECT,
-    GENE_LATE_TIMER,
-    GENE_MAYBE,
-    GENE_KINDS
-} gene_kind;
+    DIRECTIVE_PERMUTE, /* the next 2 + `detail` % 7 arrivals at this node come in order number `value` */
+    DIRECTIVE_HOLD,    /* this message comes after the next 1 + `detail` % 4 at its node */
+    DIRECTIVE_LAG,
+    DIRECTIVE_DROP,
+    DIRECTIVE_DUPLICATE,
+    DIRECTIVE_PAUSE, /* these three start soon after this arrival, at a node that `value` picks */
+    DIRECTIVE_CUT,
+    DIRECTIVE_CRASH,
+    DIRECTIVE_CRASH_BEFORE_HANDLER,
+    DIRECTIVE_CRASH_AFTER_EFFECT,
+    DIRECTIVE_LATE_TIMER,
+    DIRECTIVE_MAYBE,
+    DIRECTIVE_KINDS
+} directive_kind;
 
-/* One record. It is called a gene to keep it apart from the records of a trace. */
-typedef struct gene {
-    gene_kind kind;
+/* One record of an input. A trace has records too, so in the code this is a directive. */
+typedef struct directive {
+    directive_kind kind;
     uint8_t detail;
     uint16_t length;   /* on a log scale, from half a link's latency to the horizon */
     uint32_t position; /* a fraction of twice as many points as the reference run has of its kind */
     uint32_t value;
-} gene;
+} directive;
 
 typedef struct input {
     size_t count;
-    gene genes[MAX_GENES];
+    directive directives[MAX_DIRECTIVES];
 } input;
 
 /* A partial record at the end, and records past the limit, are ignored. */
@@ -47,9 +47,9 @@ void input_decode(input *input, const void *bytes, size_t size);
 /* Writes as many records as fit, and returns their size. */
 size_t input_encode(const input *input, void *bytes, size_t room);
 /* The first context record, or a zeroed one. */
-gene input_context(const input *input);
+directive input_context(const input *input);
 
-static inline size_t gene_scenario(const gene *context, size_t scenario_count) {
+static inline size_t directive_scenario(const directive *context, size_t scenario_count) {
     return ((size_t)context->length << 8 | context->detail) % scenario_count;
 }
 

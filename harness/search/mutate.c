@@ -21,26 +21,26 @@ static bool one_in(uint64_t *random, unsigned count) {
     return !below(random, count);
 }
 
-static gene draw_gene(uint64_t *random, gene_kind kind) {
+static directive draw_directive(uint64_t *random, directive_kind kind) {
     uint64_t bits = random_next(random);
     /* Faults make a run longer than the reference run, but most of it lies within that. */
     uint32_t position = below(random, one_in(random, 8) ? UINT32_MAX : HALF);
-    return (gene){kind, (uint8_t)bits, (uint16_t)(bits >> 8), position, (uint32_t)(bits >> 32)};
+    return (directive){kind, (uint8_t)bits, (uint16_t)(bits >> 8), position, (uint32_t)(bits >> 32)};
 }
 
-static void add(input *input, gene gene) {
-    if (input->count < MAX_GENES) input->genes[input->count++] = gene;
+static void add(input *input, directive directive) {
+    if (input->count < MAX_DIRECTIVES) input->directives[input->count++] = directive;
 }
 
-static gene draw_point(uint64_t *random) {
-    return draw_gene(random, GENE_PERMUTE + below(random, GENE_KINDS - GENE_PERMUTE));
+static directive draw_point(uint64_t *random) {
+    return draw_directive(random, DIRECTIVE_PERMUTE + below(random, DIRECTIVE_KINDS - DIRECTIVE_PERMUTE));
 }
 
-static gene draw_noise(uint64_t *random, bool from_start) {
-    static const profile mix[] = {PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_WEATHER,
-                                  PROFILE_WEATHER, PROFILE_WEATHER, PROFILE_UNIFORM, PROFILE_SWARM,
-                                  PROFILE_SPARSE,  PROFILE_SPARSE,  PROFILE_WEATHER, PROFILE_SHUFFLE};
-    gene noise = draw_gene(random, GENE_NOISE);
+static directive draw_noise(uint64_t *random, bool from_start) {
+    static const profile mix[] = {PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_TARGETED,
+                                  PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_UNIFORM,  PROFILE_SWARM,
+                                  PROFILE_SPARSE,   PROFILE_SPARSE,   PROFILE_TARGETED, PROFILE_SHUFFLE};
+    directive noise = draw_directive(random, DIRECTIVE_NOISE);
     noise.detail = (uint8_t)mix[below(random, sizeof mix / sizeof *mix)];
     if (from_start) noise.position = 0;
     return noise;
@@ -48,8 +48,9 @@ static gene draw_noise(uint64_t *random, bool from_start) {
 
 void input_add_faults(input *input, strategy strategy, uint64_t *random) {
     if (strategy == STRATEGY_UNIFORM) {
-        add(input,
-            (gene){.kind = GENE_NOISE, .detail = PROFILE_UNIFORM, .value = (uint32_t)random_next(random)});
+        add(input, (directive){.kind = DIRECTIVE_NOISE,
+                               .detail = PROFILE_UNIFORM,
+                               .value = (uint32_t)random_next(random)});
         return;
     }
     /* A late start leaves the run whole up to there, which reaches its later phases. */
@@ -58,25 +59,26 @@ void input_add_faults(input *input, strategy strategy, uint64_t *random) {
     while (one_in(random, 4)) add(input, draw_point(random));
 }
 
-static void keep_only(input *input, bool (*keeps)(const gene *gene, uint32_t position), uint32_t position) {
+static void keep_only(input *input, bool (*keeps)(const directive *directive, uint32_t position),
+                      uint32_t position) {
     size_t kept = 0;
     for (size_t at = 0; at < input->count; at++)
-        if (keeps(&input->genes[at], position)) input->genes[kept++] = input->genes[at];
+        if (keeps(&input->directives[at], position)) input->directives[kept++] = input->directives[at];
     input->count = kept;
 }
 
-static bool is_before(const gene *gene, uint32_t position) {
-    return gene->kind == GENE_CONTEXT || gene->position < position;
+static bool is_before(const directive *directive, uint32_t position) {
+    return directive->kind == DIRECTIVE_CONTEXT || directive->position < position;
 }
 
-static bool is_fault(const gene *gene, uint32_t position) {
+static bool is_fault(const directive *directive, uint32_t position) {
     (void)position;
-    return gene->kind != GENE_CONTEXT;
+    return directive->kind != DIRECTIVE_CONTEXT;
 }
 
 /* A new workload costs a reference run, so half are drawn from a few that stay cached. */
 static void change_context(input *input, uint64_t *random) {
-    gene context = draw_gene(random, GENE_CONTEXT), old = input_context(input);
+    directive context = draw_directive(random, DIRECTIVE_CONTEXT), old = input_context(input);
     if (one_in(random, 2)) context.value %= COMMON_WORKLOADS;
     if (one_in(random, 3)) context.detail = old.detail, context.length = old.length;
     keep_only(input, is_fault, 0);
@@ -90,25 +92,26 @@ static void start_afresh(input *input, uint64_t *random) {
 }
 
 /* The noise that is in force at the end, or NULL. */
-static gene *last_noise(input *input) {
-    gene *last = NULL;
-    for (gene *gene = input->genes; gene < input->genes + input->count; gene++)
-        if (gene->kind == GENE_NOISE && (!last || gene->position >= last->position)) last = gene;
+static directive *last_noise(input *input) {
+    directive *last = NULL;
+    for (directive *directive = input->directives; directive < input->directives + input->count; directive++)
+        if (directive->kind == DIRECTIVE_NOISE && (!last || directive->position >= last->position))
+            last = directive;
     return last;
 }
 
 /* A recipe that has reached something new is likely to do so again. */
 static void reseed(input *input, uint64_t *random) {
     if (!last_noise(input)) add(input, draw_noise(random, false));
-    for (gene *gene = input->genes; gene < input->genes + input->count; gene++)
-        if (gene->kind == GENE_NOISE) gene->value = (uint32_t)random_next(random);
+    for (directive *directive = input->directives; directive < input->directives + input->count; directive++)
+        if (directive->kind == DIRECTIVE_NOISE) directive->value = (uint32_t)random_next(random);
 }
 
 /* Keeps the run up to some point, and goes on from there in a new way, mostly with the same recipe. */
 static void branch(input *input, uint64_t *random) {
-    gene noise = draw_noise(random, false);
+    directive noise = draw_noise(random, false);
     keep_only(input, is_before, noise.position);
-    const gene *last = last_noise(input);
+    const directive *last = last_noise(input);
     if (last && !one_in(random, 4))
         noise.detail = last->detail, noise.length = last->length;
     else if (last && one_in(random, 4))
@@ -116,20 +119,21 @@ static void branch(input *input, uint64_t *random) {
     add(input, noise);
 }
 
-static void alter(gene *gene, uint64_t *random) {
-    struct gene fresh = gene->kind == GENE_NOISE ? draw_noise(random, false) : draw_point(random);
+static void alter(directive *directive, uint64_t *random) {
+    struct directive fresh =
+        directive->kind == DIRECTIVE_NOISE ? draw_noise(random, false) : draw_point(random);
     switch (below(random, 5)) {
-    case 0: gene->position += below(random, HALF / 16) - HALF / 32; break;
-    case 1: gene->length = fresh.length, gene->value = fresh.value; break;
-    case 2: gene->detail = fresh.detail; break;
-    case 3: gene->value = fresh.value; break;
-    default: gene->kind = fresh.kind; break;
+    case 0: directive->position += below(random, HALF / 16) - HALF / 32; break;
+    case 1: directive->length = fresh.length, directive->value = fresh.value; break;
+    case 2: directive->detail = fresh.detail; break;
+    case 3: directive->value = fresh.value; break;
+    default: directive->kind = fresh.kind; break;
     }
 }
 
 static void mutate(input *input, uint64_t *random) {
     uint32_t choice = below(random, 24);
-    gene *some = input->count ? &input->genes[below(random, input->count)] : NULL;
+    directive *some = input->count ? &input->directives[below(random, input->count)] : NULL;
     if (choice < 7 || !some)
         start_afresh(input, random);
     else if (choice < 13)
@@ -138,12 +142,12 @@ static void mutate(input *input, uint64_t *random) {
         branch(input, random);
     else if (choice < 21)
         add(input, draw_point(random));
-    else if (choice < 22 || some->kind == GENE_CONTEXT)
+    else if (choice < 22 || some->kind == DIRECTIVE_CONTEXT)
         change_context(input, random);
     else if (choice < 23)
         alter(some, random);
     else
-        *some = input->genes[--input->count];
+        *some = input->directives[--input->count];
 }
 
 size_t anyorder_mutate(uint8_t *bytes, size_t size, size_t room, uint64_t seed) {

@@ -6,8 +6,8 @@
 
 static void fill_actions(noise *noise) {
     uint32_t total = recipe_total_weight(&noise->recipe), so_far = 0, filled = 0;
-    memset(noise->actions, GENE_LAG, sizeof noise->actions);
-    for (int kind = 0; total && kind < GENE_KINDS; kind++) {
+    memset(noise->actions, DIRECTIVE_LAG, sizeof noise->actions);
+    for (int kind = 0; total && kind < DIRECTIVE_KINDS; kind++) {
         if (!noise->recipe.weights[kind]) continue;
         so_far += noise->recipe.weights[kind];
         uint32_t end = (so_far * (uint32_t)sizeof noise->actions + total / 2) / total;
@@ -36,19 +36,19 @@ void noise_silence(noise *noise) {
 }
 
 /* Anywhere in what is left of the reference run's length, and as often at either end of that as elsewhere. */
-static void place_weather(noise *noise, uint32_t run_length) {
-    uint32_t first = noise->next[POINT_ARRIVAL], length = noise->recipe.weather.arrivals;
+static void place_targeting(noise *noise, uint32_t run_length) {
+    uint32_t first = noise->next[POINT_ARRIVAL], length = noise->recipe.targeting.arrivals;
     uint32_t middle = first + (uint32_t)random_below(&noise->random, MAX(run_length, first) - first + 1);
     noise->next[POINT_ARRIVAL] = middle - MIN(middle - first, length / 2);
     noise->last_arrival = noise->next[POINT_ARRIVAL] + length;
 }
 
-void noise_start(noise *noise, const trial *trial, const gene *gene) {
+void noise_start(noise *noise, const trial *trial, const directive *directive) {
     const ao_world *world = trial->world;
     const recipe *recipe = &noise->recipe;
-    recipe_draw(&noise->recipe, trial, gene->detail % PROFILE_COUNT, gene->length);
-    noise->random = hash_mix(gene->value);
-    noise->climate = random_next(&noise->random);
+    recipe_draw(&noise->recipe, trial, directive->detail % PROFILE_COUNT, directive->length);
+    noise->random = hash_mix(directive->value);
+    noise->target_seed = random_next(&noise->random);
     /* Repeats and retries make more points to strike; without a bound that could feed itself. */
     noise->most_faults = world->fired.count + 100 + 2 * (size_t)trial->reference.points[POINT_ARRIVAL];
     fill_actions(noise);
@@ -59,31 +59,32 @@ void noise_start(noise *noise, const trial *trial, const gene *gene) {
             after(passed - (passed && kind == POINT_ARRIVAL), noise->gaps[kind], &noise->random);
     }
     noise->last_arrival = UINT32_MAX;
-    if (recipe->weather.arrivals) place_weather(noise, trial->reference.points[POINT_ARRIVAL]);
+    if (recipe->targeting.arrivals) place_targeting(noise, trial->reference.points[POINT_ARRIVAL]);
 }
 
-static uint32_t fortune(uint64_t spell, uint64_t subject) {
-    return (uint32_t)hash_mix(spell + subject * GOLDEN_RATIO) % CERTAIN;
+static uint32_t draw_for_subject(uint64_t period, uint64_t subject) {
+    return (uint32_t)hash_mix(period + subject * GOLDEN_RATIO) % CERTAIN;
 }
 
-static bool is_in_bad_weather(const noise *noise, const run_state *run, const route *route) {
-    const weather *weather = &noise->recipe.weather;
-    uint64_t spell = noise->climate + (((uint64_t)run->now_us + (noise->climate >> 20)) >> weather->octave);
+static bool is_targeted(const noise *noise, const run_state *run, const route *route) {
+    const targeting *targeting = &noise->recipe.targeting;
+    uint64_t period =
+        noise->target_seed + (((uint64_t)run->now_us + (noise->target_seed >> 20)) >> targeting->octave);
     uint64_t sender = route->from->index, receiver = route->node->index, subject = 0;
-    if (weather->subject & BY_EITHER_END)
-        return MIN(fortune(spell, sender), fortune(spell, receiver)) < weather->share;
-    if (weather->subject & BY_MESSAGE) subject = run->points[POINT_ARRIVAL].count;
-    if (weather->subject & BY_SENDER) subject += sender * MAX_NODES;
-    if (weather->subject & BY_RECEIVER) subject += receiver;
-    if (weather->subject & BY_TYPE) subject += route->type_hash;
-    return fortune(spell, subject) < weather->share;
+    if (targeting->subject & BY_EITHER_END)
+        return MIN(draw_for_subject(period, sender), draw_for_subject(period, receiver)) < targeting->share;
+    if (targeting->subject & BY_MESSAGE) subject = run->points[POINT_ARRIVAL].count;
+    if (targeting->subject & BY_SENDER) subject += sender * MAX_NODES;
+    if (targeting->subject & BY_RECEIVER) subject += receiver;
+    if (targeting->subject & BY_TYPE) subject += route->type_hash;
+    return draw_for_subject(period, subject) < targeting->share;
 }
 
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn) {
-    static const gene_kind kinds[POINT_KINDS] = {[POINT_TIMER] = GENE_LATE_TIMER,
-                                                 [POINT_HANDLER] = GENE_CRASH_BEFORE_HANDLER,
-                                                 [POINT_EFFECT] = GENE_CRASH_AFTER_EFFECT,
-                                                 [POINT_MAYBE] = GENE_MAYBE};
+    static const directive_kind kinds[POINT_KINDS] = {[POINT_TIMER] = DIRECTIVE_LATE_TIMER,
+                                                      [POINT_HANDLER] = DIRECTIVE_CRASH_BEFORE_HANDLER,
+                                                      [POINT_EFFECT] = DIRECTIVE_CRASH_AFTER_EFFECT,
+                                                      [POINT_MAYBE] = DIRECTIVE_MAYBE};
     const run_state *run = &world->run;
     const recipe *recipe = &noise->recipe;
     if (run->now_us >= run->horizon_us ||
@@ -94,15 +95,17 @@ bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const even
     }
     noise->next[kind] = after(run->points[kind].count, noise->gaps[kind], &noise->random);
     uint64_t bits = random_next(&noise->random);
-    if (kind == POINT_ARRIVAL && recipe->weather.subject) {
-        uint32_t rate = recipe->weather.rates[is_in_bad_weather(noise, run, event->route)];
+    if (kind == POINT_ARRIVAL && recipe->targeting.subject) {
+        uint32_t rate = recipe->targeting.rates[is_targeted(noise, run, event->route)];
         if (bits >> 32 >= (uint64_t)rate * (UINT32_MAX / CERTAIN + 1)) return false;
     }
-    gene_kind action = kind == POINT_ARRIVAL ? noise->actions[bits % sizeof noise->actions] : kinds[kind];
+    directive_kind action =
+        kind == POINT_ARRIVAL ? noise->actions[bits % sizeof noise->actions] : kinds[kind];
     /* A model with no messages gets its outages here. */
-    if (kind == POINT_HANDLER && bits & 1) action = bits & 2 ? GENE_PAUSE : GENE_CRASH;
-    length_range range =
-        action >= GENE_CRASH && action <= GENE_CRASH_AFTER_EFFECT ? recipe->downtimes : recipe->delays;
+    if (kind == POINT_HANDLER && bits & 1) action = bits & 2 ? DIRECTIVE_PAUSE : DIRECTIVE_CRASH;
+    length_range range = action >= DIRECTIVE_CRASH && action <= DIRECTIVE_CRASH_AFTER_EFFECT
+                             ? recipe->downtimes
+                             : recipe->delays;
     uint32_t above = (uint32_t)(bits >> 16 & UINT16_MAX) * (uint32_t)(range.longest - range.shortest) >> 16;
     uint16_t length = (uint16_t)(range.shortest + above);
     *drawn = (strike){{.kind = action, .detail = (uint8_t)(bits >> 8), .value = (uint32_t)(bits >> 32)},

@@ -8,8 +8,8 @@ typedef struct noise {
     uint64_t random;
     uint32_t next[POINT_KINDS]; /* the point of each kind that it strikes next */
     uint32_t gaps[POINT_KINDS]; /* scales the distance between strikes; 0 for never */
-    uint8_t actions[64];        /* for an arrival: gene kinds, each as often as it is likely */
-    uint64_t climate;           /* picks the subjects that are in bad weather, and when it changes */
+    uint8_t actions[64];        /* for an arrival: directive kinds, each as often as it is likely */
+    uint64_t target_seed;       /* picks the subjects that are targeted, and when that changes */
     uint32_t last_arrival;      /* that it may strike */
     size_t most_faults;
     recipe recipe;
@@ -17,12 +17,12 @@ typedef struct noise {
 
 /* A record with its length worked out. */
 typedef struct strike {
-    gene gene;
+    directive directive;
     int64_t length_us;
 } strike;
 
 void noise_silence(noise *noise);
-void noise_start(noise *noise, const trial *trial, const gene *gene);
+void noise_start(noise *noise, const trial *trial, const directive *directive);
 /* What strikes at `next[kind]`, which then moves on. False if nothing does after all. */
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn);
 

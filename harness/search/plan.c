@@ -4,34 +4,34 @@
 #include "search/length.h"
 #include "search/noise.h"
 #include "search/reorder.h"
-#include "search/sweep.h"
 #include "sim/given.h"
 #include "sim/inject.h"
 #include "sim/model.h"
 #include "sim/point.h"
+#include "sweep/sweep.h"
 #include "worker/serve.h"
 
-typedef struct placed_gene {
+typedef struct placed_directive {
     uint32_t point;
-    const gene *gene;
-} placed_gene;
+    const directive *directive;
+} placed_directive;
 
 typedef struct plan {
     const trial *trial;
     ao_world *world;
     noise noise;
     reorder reorder;
-    const placed_gene *next[POINT_KINDS]; /* each list is sorted, and ends at UINT32_MAX */
-    placed_gene placed[MAX_GENES + POINT_KINDS];
+    const placed_directive *next[POINT_KINDS]; /* each list is sorted, and ends at UINT32_MAX */
+    placed_directive placed[MAX_DIRECTIVES + POINT_KINDS];
 } plan;
 
-static point_kind point_kind_of(gene_kind kind) {
+static point_kind point_kind_of(directive_kind kind) {
     switch (kind) {
-    case GENE_CONTEXT: return POINT_KINDS;
-    case GENE_CRASH_BEFORE_HANDLER: return POINT_HANDLER;
-    case GENE_CRASH_AFTER_EFFECT: return POINT_EFFECT;
-    case GENE_LATE_TIMER: return POINT_TIMER;
-    case GENE_MAYBE: return POINT_MAYBE;
+    case DIRECTIVE_CONTEXT: return POINT_KINDS;
+    case DIRECTIVE_CRASH_BEFORE_HANDLER: return POINT_HANDLER;
+    case DIRECTIVE_CRASH_AFTER_EFFECT: return POINT_EFFECT;
+    case DIRECTIVE_LATE_TIMER: return POINT_TIMER;
+    case DIRECTIVE_MAYBE: return POINT_MAYBE;
     default: return POINT_ARRIVAL;
     }
 }
@@ -44,44 +44,45 @@ static const ao_node *pick_victim(const ao_world *world, const route *route, uin
     return world->nodes.items[(choice >> 8) % world->nodes.count];
 }
 
-static void start_outage(plan *plan, const event *event, const gene *gene, int64_t length_us) {
+static void start_outage(plan *plan, const event *event, const directive *directive, int64_t length_us) {
     const route *route = event->route;
-    fault fault = {.kind = gene->kind == GENE_CUT     ? FAULT_CUT
-                           : gene->kind == GENE_PAUSE ? FAULT_PAUSE
-                                                      : FAULT_CRASH,
+    fault fault = {.kind = directive->kind == DIRECTIVE_CUT     ? FAULT_CUT
+                           : directive->kind == DIRECTIVE_PAUSE ? FAULT_PAUSE
+                                                                : FAULT_CRASH,
                    .at_us = plan->world->run.now_us + 1,
                    .length_us = length_us};
-    const ao_node *victim = pick_victim(plan->world, route, gene->value,
+    const ao_node *victim = pick_victim(plan->world, route, directive->value,
                                         fault.kind == FAULT_CUT     ? 0
                                         : fault.kind == FAULT_PAUSE ? AO_PAUSE
                                                                     : AO_CRASH);
     fault.event.node = victim->name;
-    if (!(gene->detail & 3))
-        fault.at_us += length_on_route(plan->world, route, (uint16_t)(gene->value >> 16));
+    if (!(directive->detail & 3))
+        fault.at_us += length_on_route(plan->world, route, (uint16_t)(directive->value >> 16));
     if (fault.kind == FAULT_CUT) {
         if (route->from == route->node) return;
-        if (gene->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
-        fault.one_way = !(gene->value & 12);
+        if (directive->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
+        fault.one_way = !(directive->value & 12);
     }
     inject_later(plan->world, &fault, NULL);
 }
 
-static void express(plan *plan, event *event, const gene *gene, int64_t length_us) {
+static void express(plan *plan, event *event, const directive *directive, int64_t length_us) {
     ao_world *world = plan->world;
-    switch (gene->kind) {
-    case GENE_NOISE: noise_start(&plan->noise, plan->trial, gene); break;
-    case GENE_PERMUTE:
-        reorder_permute(&plan->reorder, world, event, 2 + gene->detail % (MAX_PERMUTED - 1), gene->value);
+    switch (directive->kind) {
+    case DIRECTIVE_NOISE: noise_start(&plan->noise, plan->trial, directive); break;
+    case DIRECTIVE_PERMUTE:
+        reorder_permute(&plan->reorder, world, event, 2 + directive->detail % (MAX_PERMUTED - 1),
+                        directive->value);
         break;
-    case GENE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + gene->detail % 4); break;
-    case GENE_LAG:
-    case GENE_LATE_TIMER: inject_lag(world, event, length_us); break;
-    case GENE_DROP: inject_drop(world, event); break;
-    case GENE_DUPLICATE: inject_duplicate(world, event, length_us); break;
-    case GENE_CRASH_BEFORE_HANDLER:
-    case GENE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us); break;
-    case GENE_MAYBE: inject_maybe(world, event); break;
-    default: start_outage(plan, event, gene, length_us); break;
+    case DIRECTIVE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + directive->detail % 4); break;
+    case DIRECTIVE_LAG:
+    case DIRECTIVE_LATE_TIMER: inject_lag(world, event, length_us); break;
+    case DIRECTIVE_DROP: inject_drop(world, event); break;
+    case DIRECTIVE_DUPLICATE: inject_duplicate(world, event, length_us); break;
+    case DIRECTIVE_CRASH_BEFORE_HANDLER:
+    case DIRECTIVE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us); break;
+    case DIRECTIVE_MAYBE: inject_maybe(world, event); break;
+    default: start_outage(plan, event, directive, length_us); break;
     }
 }
 
@@ -99,31 +100,34 @@ static void choose(void *self, point_kind kind, event *event) {
     uint32_t point = plan->world->run.points[kind].count;
     if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, event);
     while (plan->next[kind]->point <= point) {
-        const gene *gene = plan->next[kind]++->gene;
-        express(plan, event, gene, length_on_route(plan->world, event->route, gene->length));
+        const directive *directive = plan->next[kind]++->directive;
+        express(plan, event, directive, length_on_route(plan->world, event->route, directive->length));
         for (int other = 0; other < POINT_KINDS; other++) ask_again(plan, other);
     }
     strike drawn;
     if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn))
-        express(plan, event, &drawn.gene, drawn.length_us);
+        express(plan, event, &drawn.directive, drawn.length_us);
     ask_again(plan, kind);
 }
 
 /* Noise at position 0 starts before the first step, since a model may do much before any message arrives. */
-static placed_gene *place_genes(plan *plan, const input *input, point_kind kind, placed_gene *list) {
+static placed_directive *place_directives(plan *plan, const input *input, point_kind kind,
+                                          placed_directive *list) {
     uint64_t span = 2 * (uint64_t)plan->trial->reference.points[kind] + 4;
-    placed_gene *end = list;
-    for (const gene *gene = input->genes; gene < input->genes + input->count; gene++) {
-        if (point_kind_of(gene->kind) != kind) continue;
-        if (gene->kind == GENE_NOISE && !gene->position) {
-            noise_start(&plan->noise, plan->trial, gene);
+    placed_directive *end = list;
+    for (const directive *directive = input->directives; directive < input->directives + input->count;
+         directive++) {
+        if (point_kind_of(directive->kind) != kind) continue;
+        if (directive->kind == DIRECTIVE_NOISE && !directive->position) {
+            noise_start(&plan->noise, plan->trial, directive);
             continue;
         }
-        placed_gene placed = {1 + (uint32_t)(gene->position * span >> 32), gene}, *slot = end++;
+        placed_directive placed = {1 + (uint32_t)(directive->position * span >> 32), directive},
+                         *slot = end++;
         for (; slot > list && slot[-1].point > placed.point; slot--) *slot = slot[-1];
         *slot = placed;
     }
-    *end = (placed_gene){UINT32_MAX, NULL};
+    *end = (placed_directive){UINT32_MAX, NULL};
     plan->next[kind] = list;
     return end + 1;
 }
@@ -136,18 +140,18 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     noise_silence(&plan.noise);
     trial_begin(trial);
     for (size_t at = 0; base && at < base->count; at++) given_add(plan.world, &base->items[at], file);
-    placed_gene *list = plan.placed;
-    for (int kind = 0; kind < POINT_KINDS; kind++) list = place_genes(&plan, input, kind, list);
+    placed_directive *list = plan.placed;
+    for (int kind = 0; kind < POINT_KINDS; kind++) list = place_directives(&plan, input, kind, list);
     for (int kind = 0; kind < POINT_KINDS; kind++) ask_again(&plan, kind);
     trial_finish_with(trial, (chooser){choose, &plan});
 }
 
 void plan_choose_context(const ao_model *model, const input *input, context *context) {
     if (context->own_commands) return;
-    gene chosen = input_context(input);
+    directive chosen = input_context(input);
     if (!context->scenario)
         context->scenario =
-            name_of(model_scenario(model, gene_scenario(&chosen, model_scenario_count(model)))->name);
+            name_of(model_scenario(model, directive_scenario(&chosen, model_scenario_count(model)))->name);
     if (!context->workload) context->workload = chosen.value;
 }
 
@@ -164,6 +168,6 @@ static void run_bytes(trial *trial, const faults *base, const char *file, const 
     plan_run(trial, base, file, &input);
 }
 
-void plan_serve(const ao_model *model, int desk, int socket) {
-    worker_serve(model, (searcher){choose_context_from_bytes, run_bytes, sweep_continue}, desk, socket);
+void plan_serve(const ao_model *model, int mailbox, int socket) {
+    worker_serve(model, (searcher){choose_context_from_bytes, run_bytes, sweep_continue}, mailbox, socket);
 }

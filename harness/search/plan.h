@@ -12,6 +12,6 @@ void plan_choose_context(const ao_model *model, const input *input, context *con
 void plan_run(trial *trial, const faults *base, const char *file, const input *input);
 
 /* A worker's main function, with plans as its meaning of bytes. */
-_Noreturn void plan_serve(const ao_model *model, int desk, int socket);
+_Noreturn void plan_serve(const ao_model *model, int mailbox, int socket);
 
 #endif

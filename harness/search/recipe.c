@@ -80,11 +80,11 @@ static void draw_local_faults(drawing *drawing) {
 
 /* Swarm testing: leaving kinds out lets the rest build up states that the others would break. */
 static void draw_swarm(drawing *drawing, uint32_t rate) {
-    static const uint32_t usual[GENE_KINDS] = {
-        [GENE_HOLD] = 3,  [GENE_LAG] = 6, [GENE_DROP] = 4, [GENE_DUPLICATE] = 3,
-        [GENE_PAUSE] = 1, [GENE_CUT] = 1, [GENE_CRASH] = 1};
+    static const uint32_t usual[DIRECTIVE_KINDS] = {
+        [DIRECTIVE_HOLD] = 3,  [DIRECTIVE_LAG] = 6, [DIRECTIVE_DROP] = 4, [DIRECTIVE_DUPLICATE] = 3,
+        [DIRECTIVE_PAUSE] = 1, [DIRECTIVE_CUT] = 1, [DIRECTIVE_CRASH] = 1};
     uint64_t coins = random_next(&drawing->random);
-    for (int kind = GENE_HOLD; kind <= GENE_CRASH; kind++, coins >>= 3)
+    for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++, coins >>= 3)
         drawing->recipe->weights[kind] = (coins & 7) < 3 ? 0 : usual[kind] << (coins & 1);
     drawing->recipe->rates[POINT_ARRIVAL] = rate;
     draw_lengths(drawing);
@@ -92,8 +92,8 @@ static void draw_swarm(drawing *drawing, uint32_t rate) {
 }
 
 /* Deep bugs need several faults that have something in common, such as a replica that misses a whole round.
- * Drawn one by one those are improbable; as weather they are one draw. */
-static void draw_weather(drawing *drawing) {
+ * Drawn one by one those are improbable; aimed at a subject they are one draw. */
+static void draw_targeted(drawing *drawing) {
     static const uint8_t subjects[] = {BY_MESSAGE,
                                        BY_TYPE,
                                        BY_RECEIVER,
@@ -109,26 +109,30 @@ static void draw_weather(drawing *drawing) {
                                        {0, 1, 1, 1}, {0, 0, 1, 1}, {1, 3, 3, 2}, {0, 0, 1, 0}};
     recipe *recipe = drawing->recipe;
     recipe->rates[POINT_ARRIVAL] = CERTAIN;
-    recipe->weather.subject = ONE_OF(drawing, subjects);
-    recipe->weather.share = ONE_OF(drawing, shares) * PERCENT;
-    recipe->weather.rates[true] = ONE_OF(drawing, rates) * CERTAIN / 100;
-    recipe->weather.rates[false] = ONE_OF(drawing, backgrounds) * PERCENT;
-    /* A long run gets nowhere if the weather is bad throughout. */
+    recipe->targeting.subject = ONE_OF(drawing, subjects);
+    recipe->targeting.share = ONE_OF(drawing, shares) * PERCENT;
+    recipe->targeting.rates[true] = ONE_OF(drawing, rates) * CERTAIN / 100;
+    recipe->targeting.rates[false] = ONE_OF(drawing, backgrounds) * PERCENT;
+    /* A long run gets nowhere if it is targeted throughout. */
     uint32_t arrivals = draw_scale(drawing, 24, 3);
     if (below(drawing, 6) && arrivals < drawing->trial->reference.points[POINT_ARRIVAL])
-        recipe->weather.arrivals = arrivals;
+        recipe->targeting.arrivals = arrivals;
     int octave = draw_timeout_octave(drawing) - 2;
     octave += (int)below(drawing, 6);
-    recipe->weather.octave = below(drawing, 6) ? (unsigned)MAX(octave, 0) : NEVER_CHANGES;
+    recipe->targeting.octave = below(drawing, 6) ? (unsigned)MAX(octave, 0) : NEVER_CHANGES;
     const uint8_t *mix = ONE_OF(drawing, mixes);
-    for (int kind = GENE_HOLD; kind <= GENE_DUPLICATE; kind++) recipe->weights[kind] = mix[kind - GENE_HOLD];
+    for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_DUPLICATE; kind++)
+        recipe->weights[kind] = mix[kind - DIRECTIVE_HOLD];
     draw_lengths(drawing);
     draw_local_faults(drawing);
 }
 
 static void draw_profile(drawing *drawing, profile profile) {
-    static const uint32_t uniform[GENE_KINDS] = {
-        [GENE_DROP] = 10, [GENE_DUPLICATE] = 4, [GENE_LAG] = 24, [GENE_CRASH] = 3, [GENE_CUT] = 3};
+    static const uint32_t uniform[DIRECTIVE_KINDS] = {[DIRECTIVE_DROP] = 10,
+                                                      [DIRECTIVE_DUPLICATE] = 4,
+                                                      [DIRECTIVE_LAG] = 24,
+                                                      [DIRECTIVE_CRASH] = 3,
+                                                      [DIRECTIVE_CUT] = 3};
     recipe *recipe = drawing->recipe;
     switch (profile) {
     case PROFILE_UNIFORM:
@@ -140,11 +144,11 @@ static void draw_profile(drawing *drawing, profile profile) {
     case PROFILE_SPARSE:
         draw_swarm(drawing, rate_for(drawing, POINT_ARRIVAL, draw_scale(drawing, 1, 3)));
         break;
-    case PROFILE_WEATHER: draw_weather(drawing); break;
+    case PROFILE_TARGETED: draw_targeted(drawing); break;
     case PROFILE_SHUFFLE:
         recipe->rates[POINT_ARRIVAL] = draw_scale(drawing, 8 * PERCENT, 3);
-        recipe->weights[GENE_LAG] = 3;
-        recipe->weights[GENE_HOLD] = 1;
+        recipe->weights[DIRECTIVE_LAG] = 3;
+        recipe->weights[DIRECTIVE_HOLD] = 1;
         recipe->delays.longest = (uint16_t)(LONGEST / 8 + below(drawing, LONGEST / 4));
         break;
     default: break;
@@ -152,17 +156,17 @@ static void draw_profile(drawing *drawing, profile profile) {
 }
 
 static void leave_out_forbidden(recipe *recipe, unsigned allowed) {
-    if (!(allowed & AO_LOSE)) recipe->weights[GENE_DROP] = 0;
-    if (!(allowed & AO_DUPLICATE)) recipe->weights[GENE_DUPLICATE] = 0;
-    if (!(allowed & AO_PAUSE)) recipe->weights[GENE_PAUSE] = 0;
-    if (!(allowed & AO_CRASH)) recipe->weights[GENE_CRASH] = recipe->rates[POINT_EFFECT] = 0;
+    if (!(allowed & AO_LOSE)) recipe->weights[DIRECTIVE_DROP] = 0;
+    if (!(allowed & AO_DUPLICATE)) recipe->weights[DIRECTIVE_DUPLICATE] = 0;
+    if (!(allowed & AO_PAUSE)) recipe->weights[DIRECTIVE_PAUSE] = 0;
+    if (!(allowed & AO_CRASH)) recipe->weights[DIRECTIVE_CRASH] = recipe->rates[POINT_EFFECT] = 0;
     if (!(allowed & (AO_CRASH | AO_PAUSE))) recipe->rates[POINT_HANDLER] = 0;
     if (!(allowed & AO_LATE_TIMERS)) recipe->rates[POINT_TIMER] = 0;
 }
 
 uint32_t recipe_total_weight(const recipe *recipe) {
     uint32_t total = 0;
-    for (int kind = 0; kind < GENE_KINDS; kind++) total += recipe->weights[kind];
+    for (int kind = 0; kind < DIRECTIVE_KINDS; kind++) total += recipe->weights[kind];
     return total;
 }
 

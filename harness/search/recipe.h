@@ -8,16 +8,16 @@
 
 enum { CERTAIN = 1 << 20 };
 
-/* What messages must share to be in the same weather. */
+/* What messages must share to be targeted together. */
 enum { BY_SENDER = 1, BY_RECEIVER = 2, BY_TYPE = 4, BY_EITHER_END = 8, BY_MESSAGE = 16 };
 
-typedef struct weather {
-    unsigned subject;  /* 0 for no weather */
-    uint32_t share;    /* of the subjects that are in bad weather, out of CERTAIN */
-    uint32_t rates[2]; /* at which messages are struck in fair and in bad weather */
+typedef struct targeting {
+    unsigned subject;  /* 0 for no targeting */
+    uint32_t share;    /* of the subjects that are targeted, out of CERTAIN */
+    uint32_t rates[2]; /* at which the others' messages are struck, and theirs */
     uint32_t arrivals; /* how many it lasts for; 0 for all */
     unsigned octave;   /* it changes each 2 to this power microseconds */
-} weather;
+} targeting;
 
 typedef struct length_range {
     uint16_t shortest, longest;
@@ -25,10 +25,10 @@ typedef struct length_range {
 } length_range;
 
 typedef struct recipe {
-    uint32_t rates[POINT_KINDS];  /* out of CERTAIN */
-    uint32_t weights[GENE_KINDS]; /* of what happens to an arrival that is struck */
+    uint32_t rates[POINT_KINDS];       /* out of CERTAIN */
+    uint32_t weights[DIRECTIVE_KINDS]; /* of what happens to an arrival that is struck */
     length_range delays, downtimes;
-    weather weather;
+    targeting targeting;
 } recipe;
 
 /* It has only the kinds of fault that the world allows somewhere. */

@@ -9,7 +9,7 @@
 bool is_plain_text(const text *content) {
     text printable = {0};
     text_add_printable(&printable, text_string(content), "\t\r\n");
-    bool plain = content->size >= GENE_SIZE && printable.size == content->size &&
+    bool plain = content->size >= DIRECTIVE_SIZE && printable.size == content->size &&
                  strlen(content->bytes) == content->size;
     text_free(&printable);
     return plain && strpbrk(content->bytes, " \n");
@@ -69,7 +69,7 @@ bool survey_run(survey *survey, const program *program, const schedule *base, pr
         worker_ask(&worker, request, &base->faults, &result);
         input->status = result.verdict.status;
         input->is_needed = false;
-        const uint8_t *coverage = ((const desk *)worker.page.bytes)->coverage;
+        const uint8_t *coverage = ((const mailbox *)worker.page.bytes)->coverage;
         for (uint32_t place = 0; place < COVERAGE_PLACES && input->status == VERDICT_PASS; place++)
             if (coverage[place]) vector_push(input->places, place);
     }

@@ -10,7 +10,7 @@
 static fuzzer *the_fuzzer;
 static bool is_alone;
 
-static station *make_own_station(const ao_model *model) {
+static engine_page *make_own_engine_page(const ao_model *model) {
     schedule base = {.context.scenario = name_of(getenv("ANYORDER_SCENARIO"))};
     problem problem;
     size_t scenario;
@@ -20,22 +20,22 @@ static station *make_own_station(const ao_model *model) {
         fatal("%s", problem.text);
     text content = {0};
     order_print(&content, &base);
-    station *station = memory_zeroed(station_size(&content));
-    station_fill(station, &content);
+    engine_page *shared = memory_zeroed(engine_page_size(&content));
+    engine_page_fill(shared, &content);
     text_free(&content);
     schedule_free(&base);
-    return station;
+    return shared;
 }
 
 void anyorder_target_start(const ao_model *model, guide guide) {
-    station *station = station_inherit();
-    is_alone = !station;
-    the_fuzzer = fuzzer_create(model, station ? station : make_own_station(model), guide);
+    engine_page *shared = engine_page_inherit();
+    is_alone = !shared;
+    the_fuzzer = fuzzer_create(model, shared ? shared : make_own_engine_page(model), guide);
 }
 
 bool anyorder_target_run(const void *bytes, size_t size) {
     bool wanted = fuzzer_run(the_fuzzer, bytes, size);
-    const verdict *verdict = &the_fuzzer->station->current.verdict;
+    const verdict *verdict = &the_fuzzer->shared->current.verdict;
     if (!is_alone || verdict->status < VERDICT_FAIL) return wanted;
     problem problem;
     verdict_to_problem(verdict, &problem);

@@ -1,4 +1,4 @@
-/* What happens around a handler when the run is watched, or its node has checks or hooks. */
+/* What happens around a handler when the run is monitored, or its node has checks or hooks. */
 #include "sim/dispatch.h"
 
 #include "sim/command.h"
@@ -7,7 +7,7 @@
 
 static void record_step(ao_world *world, const event *event) {
     text payload = {0};
-    if (world->watch.level >= TRACE_FULL) world->observer.describe(world, event, &payload);
+    if (world->monitor.level >= TRACE_FULL) world->observer.describe(world, event, &payload);
     world_record(world, event->route->handler->site,
                  (record){.kind = RECORD_HANDLE,
                           .event = event_identity(event),
@@ -17,15 +17,15 @@ static void record_step(ao_world *world, const event *event) {
     text_free(&payload);
 }
 
-static void watch_step(ao_world *world, const event *event) {
-    const watch *watch = &world->watch;
+static void monitor_step(ao_world *world, const event *event) {
+    const monitor *monitor = &world->monitor;
     const route *route = event->route;
-    if (watch->pulse) ++*watch->pulse;
-    if (watch->fingerprint)
+    if (monitor->pulse) ++*monitor->pulse;
+    if (monitor->fingerprint)
         world->run.fingerprint =
             hash_pair(world->run.fingerprint + (uint64_t)world->run.now_us, route->hash + event->occurrence);
     /* Which type followed which at a node. Timers are left out, or frames would hide every race. */
-    if (watch->features && event_task(event) != TASK_TIMER) {
+    if (monitor->features && event_task(event) != TASK_TIMER) {
         world_cover(world, route->hash ^ route->node->last_route_hash * GOLDEN_RATIO);
         route->node->last_route_hash = route->hash;
     }
@@ -34,21 +34,21 @@ static void watch_step(ao_world *world, const event *event) {
 
 void dispatch_in_full(ao_world *world, event *event) {
     ao_node *node = event->route->node;
-    if (world->watched) watch_step(world, event);
+    if (world->is_monitored) monitor_step(world, event);
     point_pass(world, POINT_HANDLER, event);
     if (world->run.cut_short) return;
     node_enter(node);
-    if (world->watch.before_step) {
+    if (world->monitor.before_step) {
         event_id id = event_identity(event);
         void (*handler)(void) = id.kind == EVENT_START ? (void (*)(void))node->config.start
                                                        : (void (*)(void))event->route->handle;
-        world->watch.before_step(world, &id, handler);
+        world->monitor.before_step(world, &id, handler);
     }
     event->route->handle(node, &event->message);
     node_leave(node);
 }
 
 void dispatch_after_step(ao_world *world, ao_node *node) {
-    if (node->checked || world->watch.level >= TRACE_FULL) world->observer.stepped(node);
+    if (node->checked || world->monitor.level >= TRACE_FULL) world->observer.stepped(node);
     if (node->command_is_waiting) command_ask_again(world, node);
 }

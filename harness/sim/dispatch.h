@@ -34,7 +34,7 @@ static inline bool dispatch(ao_world *world, event *event) {
 /* Sets `plain`, after any change to what it depends on. */
 static inline void dispatch_prepare(ao_node *node) {
     node->plain =
-        !node->world->watched && !node->checked && !node->memories.count && !node->command_is_waiting;
+        !node->world->is_monitored && !node->checked && !node->memories.count && !node->command_is_waiting;
 }
 
 #endif

@@ -41,10 +41,10 @@ static void reset_node(ao_node *node) {
 }
 
 void world_begin(ao_world *world, const context *context) {
-    const watch *watch = &world->watch;
+    const monitor *monitor = &world->monitor;
     clear(world, context);
-    world->watched = watch->level >= TRACE_OUTLINE || watch->features || watch->fingerprint || watch->pulse ||
-                     watch->before_step;
+    world->is_monitored = monitor->level >= TRACE_OUTLINE || monitor->features || monitor->fingerprint ||
+                          monitor->pulse || monitor->before_step;
     FOR_EACH(node, world->nodes) reset_node(*node);
     FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
     commands_begin(world);

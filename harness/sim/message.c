@@ -71,7 +71,7 @@ static route *route_slowly(ao_site site, ao_node *from, const char *to, const ch
 
 static void record_send(ao_world *world, ao_site site, const event *message) {
     text payload = {0};
-    if (world->watch.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
+    if (world->monitor.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
     world_record(world, site,
                  (record){.kind = RECORD_SEND, .event = event_identity(message), .text = payload.bytes});
     text_free(&payload);
@@ -95,13 +95,13 @@ __attribute__((noinline)) static void send_in_full(ao_site site, ao_node *node, 
     point_pass_effect(world);
 }
 
-/* The short way is for small payloads in a run that nobody watches. Runs under a sanitizer are watched, so
+/* The short way is for small payloads in a run that nobody monitors. Runs under a sanitizer are monitored, so
  * there memcpy() still checks every payload. */
 void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload,
                 size_t size) {
     enum { WORD = sizeof(uint64_t) };
     route *route = route_from_cache(node, to, type);
-    if (!route || node->world->watched || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
+    if (!route || node->world->is_monitored || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
         send_in_full(site, node, to, type, payload, size);
         return;
     }

@@ -36,17 +36,17 @@ void world_record(ao_world *world, ao_site site, record record) {
     if (!run->healed && run->now_us >= run->horizon_us && world->fired.count &&
         world_traces(world, RECORD_HEAL)) {
         run->healed = true;
-        journal_add(world->watch.journal, &(struct record){.kind = RECORD_HEAL, .at_us = run->horizon_us});
+        journal_add(world->monitor.journal, &(struct record){.kind = RECORD_HEAL, .at_us = run->horizon_us});
     }
     text stack = {0};
-    if (world->watch.level == TRACE_STACKS && run->event && site.file) add_stack(&stack);
+    if (world->monitor.level == TRACE_STACKS && run->event && site.file) add_stack(&stack);
     record.stack = stack.bytes;
     record.at_us = run->now_us;
-    record.file = world->watch.level >= TRACE_FULL ? site.file : NULL;
+    record.file = world->monitor.level >= TRACE_FULL ? site.file : NULL;
     record.line = site.line;
     if (run->running && !record.step) record.step = run->steps;
     if (run->running && !record.node) record.node = run->running->name;
-    journal_add(world->watch.journal, &record);
+    journal_add(world->monitor.journal, &record);
     text_free(&stack);
 }
 
@@ -84,11 +84,11 @@ void ao_log_at(ao_site site, const char *format, ...) {
 }
 
 bool ao_tracing(void) {
-    return current_world && current_world->watch.level >= TRACE_FULL;
+    return current_world && current_world->monitor.level >= TRACE_FULL;
 }
 
 bool ao_guided(void) {
-    return current_world && current_world->watch.features;
+    return current_world && current_world->monitor.features;
 }
 
 void ao_cover(uint64_t place) {

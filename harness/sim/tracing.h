@@ -6,7 +6,7 @@
 
 /* Test this before building a record, so that a trace that is off costs nothing. */
 static inline bool world_traces(const ao_world *world, record_kind kind) {
-    return world->watch.level >= record_level(kind);
+    return world->monitor.level >= record_level(kind);
 }
 
 /* Fills in the time, the step, and the node if none is set. */

@@ -134,7 +134,7 @@ typedef struct run_state {
 } run_state;
 
 /* Who follows a run. The caller may change these between runs. */
-typedef struct watch {
+typedef struct monitor {
     trace_level level;
     journal *journal;
     uint8_t *features; /* FEATURE_COUNT of them, or NULL */
@@ -142,15 +142,15 @@ typedef struct watch {
     volatile uint64_t *pulse; /* counts calls into the model, or NULL */
     /* Called before each handler; for a debugger. */
     void (*before_step)(ao_world *world, const event_id *event, void (*handler)(void));
-} watch;
+} monitor;
 
 struct ao_world {
     run_state run;
     queue queue;
     uint32_t run_number;
     chooser chooser;
-    watch watch;
-    bool watched;
+    monitor monitor;
+    bool is_monitored;
     verdict *verdict;
     arena run_arena;
     table run_table; /* holds anything that is looked up by hash during one run */
@@ -234,7 +234,7 @@ static inline bool world_counts(const ao_world *world) {
 }
 
 static inline void world_cover(ao_world *world, uint64_t hash) {
-    if (world->watch.features) world->watch.features[hash % FEATURE_COUNT] = 1;
+    if (world->monitor.features) world->monitor.features[hash % FEATURE_COUNT] = 1;
 }
 
 #endif

@@ -8,7 +8,7 @@
 #include "sim/given.h"
 
 static void answer(trial *trial, const char *name, text *content) {
-    journal_add(trial->stage->watch.journal,
+    journal_add(trial->runner->monitor.journal,
                 &(record){.kind = RECORD_ANSWER, .before = name, .text = content->bytes});
     text_free(content);
 }
@@ -72,8 +72,8 @@ void answer_with_log(trial *trial, const faults *faults, const char *file) {
     /* Checkpoints are compared with the run that has no faults, so only that run can give them. */
     bool checkpoints = !faults->count && trial->reference.passed;
     if (checkpoints) world->observer.stepped = note_fields;
-    trial->stage->watch.before_step = note_step;
-    trial->stage->watch.level = TRACE_FULL;
+    trial->runner->monitor.before_step = note_step;
+    trial->runner->monitor.level = TRACE_FULL;
     trial_run(trial, faults, file);
     world->observer.stepped = logging.stepped;
 

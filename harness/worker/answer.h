@@ -1,4 +1,4 @@
-/* What a worker can tell besides a verdict. Each adds an answer to the stage's journal. */
+/* What a worker can tell besides a verdict. Each adds an answer to the runner's journal. */
 #ifndef WORKER_ANSWER_H
 #define WORKER_ANSWER_H
 

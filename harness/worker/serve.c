@@ -1,30 +1,30 @@
-/* The child's side of a worker: reads a request from the desk, and runs it. */
+/* The child's side of a worker: reads a request from the mailbox, and runs it. */
 #include "worker/serve.h"
 
 #include "schedule/order.h"
 #include "worker/answer.h"
 #include "worker/child.h"
-#include "worker/desk.h"
+#include "worker/mailbox.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct server {
-    desk *desk;
+    mailbox *mailbox;
     searcher searcher;
-    stage stage;
+    runner runner;
     trial trial;
     faults faults;
     text bytes, scratch;
 } server;
 
-static desk *own_desk;
+static mailbox *own_mailbox;
 
 static void report_fatal(const char *message) {
-    if (own_desk->verdict.status != VERDICT_PASS) return;
-    snprintf(own_desk->verdict.message, sizeof own_desk->verdict.message, "%s", message);
-    own_desk->verdict.status = VERDICT_ERROR;
+    if (own_mailbox->verdict.status != VERDICT_PASS) return;
+    snprintf(own_mailbox->verdict.message, sizeof own_mailbox->verdict.message, "%s", message);
+    own_mailbox->verdict.status = VERDICT_ERROR;
 }
 
 static const char *take_text(text *into, const char *from, size_t size) {
@@ -34,29 +34,29 @@ static const char *take_text(text *into, const char *from, size_t size) {
 }
 
 static void read_request(server *server) {
-    const desk *desk = server->desk;
+    const mailbox *mailbox = server->mailbox;
     problem problem;
-    const char *next = take_text(&server->scratch, desk->text, desk->context_size);
-    if (desk->context_size) {
+    const char *next = take_text(&server->scratch, mailbox->text, mailbox->context_size);
+    if (mailbox->context_size) {
         context_empty(&server->trial.context);
         schedule parsed = {.context = server->trial.context};
         if (!order_parse(&parsed, &server->scratch, REQUEST_CONTEXT, &problem)) fatal("%s", problem.text);
         server->trial.context = parsed.context;
     }
-    next = take_text(&server->scratch, next, desk->faults_size);
+    next = take_text(&server->scratch, next, mailbox->faults_size);
     server->faults.count = 0;
     if (!order_parse_faults(&server->faults, server->scratch.bytes, &problem)) fatal("%s", problem.text);
-    take_text(&server->bytes, next, desk->request.size);
+    take_text(&server->bytes, next, mailbox->request.size);
 }
 
 static void write_completed_context(server *server) {
     text_cut(&server->scratch, 0);
     order_print_header(&server->scratch, &server->trial.context);
     order_print_inputs(&server->scratch, &server->trial.context);
-    if (server->scratch.size >= sizeof server->desk->text)
+    if (server->scratch.size >= sizeof server->mailbox->text)
         fatal("the commands take more than the limit of %d MiB", MAX_FILE_SIZE >> 20);
-    memcpy(server->desk->text, text_string(&server->scratch), server->scratch.size);
-    server->desk->completed_size = server->scratch.size;
+    memcpy(server->mailbox->text, text_string(&server->scratch), server->scratch.size);
+    server->mailbox->completed_size = server->scratch.size;
 }
 
 extern uint8_t __start___sancov_cntrs[] __attribute__((weak)), __stop___sancov_cntrs[] __attribute__((weak));
@@ -71,64 +71,64 @@ static void take_edges(uint8_t *coverage) {
 }
 
 static void run(server *server) {
-    desk *desk = server->desk;
+    mailbox *mailbox = server->mailbox;
     trial *trial = &server->trial;
-    desk->phase = WORKER_IN_REFERENCE;
-    if (desk->request.kind == REQUEST_RUN_ALONE)
+    mailbox->phase = WORKER_IN_REFERENCE;
+    if (mailbox->request.kind == REQUEST_RUN_ALONE)
         trial_skip_reference(trial);
-    else if (desk->context_size)
+    else if (mailbox->context_size)
         trial_run_reference(trial);
     fflush(stdout);
-    verdict_clear(&desk->verdict);
-    desk->reference_passed = trial->reference.passed;
-    if (desk->request.wants_coverage) {
-        take_edges(desk->coverage);
-        server->stage.watch.features = memset(desk->coverage, 0, sizeof desk->coverage);
+    verdict_clear(&mailbox->verdict);
+    mailbox->reference_passed = trial->reference.passed;
+    if (mailbox->request.wants_coverage) {
+        take_edges(mailbox->coverage);
+        server->runner.monitor.features = memset(mailbox->coverage, 0, sizeof mailbox->coverage);
     }
-    desk->phase = WORKER_RUNNING;
-    if (desk->request.kind == REQUEST_RUN_BYTES)
+    mailbox->phase = WORKER_RUNNING;
+    if (mailbox->request.kind == REQUEST_RUN_BYTES)
         server->searcher.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
-    else if (desk->request.kind == REQUEST_SWEEP)
-        server->searcher.sweep(trial, desk->board);
-    else if (desk->request.wants_log)
+    else if (mailbox->request.kind == REQUEST_SWEEP)
+        server->searcher.sweep(trial, mailbox->sweep_state);
+    else if (mailbox->request.wants_log)
         answer_with_log(trial, &server->faults, REQUEST_FAULTS);
     else
         trial_run(trial, &server->faults, REQUEST_FAULTS);
-    if (desk->request.wants_coverage) take_edges(desk->coverage);
-    if (desk->request.wants_snapshot) answer_with_snapshot(trial);
-    desk->steps = trial->world->run.steps;
-    desk->deliveries = trial->world->run.deliveries;
-    desk->horizon_us = trial->world->run.horizon_us;
+    if (mailbox->request.wants_coverage) take_edges(mailbox->coverage);
+    if (mailbox->request.wants_snapshot) answer_with_snapshot(trial);
+    mailbox->steps = trial->world->run.steps;
+    mailbox->deliveries = trial->world->run.deliveries;
+    mailbox->horizon_us = trial->world->run.horizon_us;
 }
 
 static void serve_request(server *server) {
-    desk *desk = server->desk;
-    desk->phase = WORKER_SETTING_UP;
+    mailbox *mailbox = server->mailbox;
+    mailbox->phase = WORKER_SETTING_UP;
     read_request(server);
-    server->stage.watch = (watch){.level = MAX(desk->request.level, TRACE_FAULTS),
-                                  .journal = desk_journal(desk),
-                                  .pulse = &desk->pulse};
-    if (desk->request.kind == REQUEST_RUN_BYTES)
-        server->searcher.choose_context(server->stage.model, server->bytes.bytes, server->bytes.size,
+    server->runner.monitor = (monitor){.level = MAX(mailbox->request.level, TRACE_FAULTS),
+                                       .journal = mailbox_journal(mailbox),
+                                       .pulse = &mailbox->pulse};
+    if (mailbox->request.kind == REQUEST_RUN_BYTES)
+        server->searcher.choose_context(server->runner.model, server->bytes.bytes, server->bytes.size,
                                         &server->trial.context);
-    if (desk->context_size && !trial_prepare(&server->trial, &server->stage)) return;
-    if (desk->request.wants_context) write_completed_context(server);
-    if (desk->request.kind == REQUEST_DESCRIBE)
+    if (mailbox->context_size && !trial_prepare(&server->trial, &server->runner)) return;
+    if (mailbox->request.wants_context) write_completed_context(server);
+    if (mailbox->request.kind == REQUEST_DESCRIBE)
         answer_with_world(&server->trial);
     else
         run(server);
 }
 
-void worker_serve(const ao_model *model, searcher searcher, int desk_descriptor, int socket) {
-    own_desk = page_open(desk_descriptor).bytes;
+void worker_serve(const ao_model *model, searcher searcher, int mailbox_descriptor, int socket) {
+    own_mailbox = page_open(mailbox_descriptor).bytes;
     fatal_listen(report_fatal);
     limit_own_memory();
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     static server server;
-    server =
-        (struct server){.desk = own_desk,
-                        .searcher = searcher,
-                        .stage = {.model = model, .verdict = &own_desk->verdict, .tally = &own_desk->tally}};
+    server = (struct server){
+        .mailbox = own_mailbox,
+        .searcher = searcher,
+        .runner = {.model = model, .verdict = &own_mailbox->verdict, .tally = &own_mailbox->tally}};
     for (char signal; read(socket, &signal, 1) == 1;) {
         serve_request(&server);
         fflush(stdout);

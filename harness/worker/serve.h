@@ -8,10 +8,10 @@
 typedef struct searcher {
     void (*choose_context)(const ao_model *model, const void *bytes, size_t size, context *context);
     void (*run)(trial *trial, const faults *faults, const char *file, const void *bytes, size_t size);
-    void (*sweep)(trial *trial, void *board);
+    void (*sweep)(trial *trial, void *state);
 } searcher;
 
 /* Answers requests until the socket closes. */
-_Noreturn void worker_serve(const ao_model *model, searcher searcher, int desk, int socket);
+_Noreturn void worker_serve(const ao_model *model, searcher searcher, int mailbox, int socket);
 
 #endif

@@ -1,4 +1,4 @@
-/* The parent's side of a worker: sends a request, waits with a deadline, and reads what is on the desk. */
+/* The parent's side of a worker: sends a request, waits with a deadline, and reads what is in the mailbox. */
 #include "worker/worker.h"
 
 #include "base/clock.h"
@@ -81,48 +81,48 @@ void worker_use(worker *worker, const context *context) {
     text_cut(&worker->context_text, 0);
 }
 
-desk *worker_desk(worker *worker) {
-    if (!worker->page.bytes) worker->page = page_create(sizeof(desk) + sizeof(journal) + JOURNAL_CAPACITY);
+mailbox *worker_mailbox(worker *worker) {
+    if (!worker->page.bytes) worker->page = page_create(sizeof(mailbox) + sizeof(journal) + JOURNAL_CAPACITY);
     return worker->page.bytes;
 }
 
 static void write_request(worker *worker, request request, const faults *faults) {
-    desk *desk = worker_desk(worker);
+    mailbox *mailbox = worker_mailbox(worker);
     if (!worker->context_text.size) {
         order_print_header(&worker->context_text, worker->context);
         order_print_inputs(&worker->context_text, worker->context);
     }
     text_cut(&worker->faults_text, 0);
     if (faults) order_print_faults(&worker->faults_text, faults);
-    desk->request = request;
-    desk->reference_passed = false;
+    mailbox->request = request;
+    mailbox->reference_passed = false;
     if (request.kind == REQUEST_RUN_BYTES && !worker->context->own_commands) worker->has_context = false;
-    desk->context_size = worker->has_context ? 0 : worker->context_text.size;
-    desk->faults_size = worker->faults_text.size;
-    if (desk->context_size + desk->faults_size + request.size >= sizeof desk->text)
+    mailbox->context_size = worker->has_context ? 0 : worker->context_text.size;
+    mailbox->faults_size = worker->faults_text.size;
+    if (mailbox->context_size + mailbox->faults_size + request.size >= sizeof mailbox->text)
         fatal("the schedule is larger than the limit of %d MiB", MAX_FILE_SIZE >> 20);
-    char *next = mempcpy(desk->text, text_string(&worker->context_text), desk->context_size);
-    next = mempcpy(next, text_string(&worker->faults_text), desk->faults_size);
+    char *next = mempcpy(mailbox->text, text_string(&worker->context_text), mailbox->context_size);
+    next = mempcpy(next, text_string(&worker->faults_text), mailbox->faults_size);
     if (request.size) memcpy(next, request.bytes, request.size);
-    desk->phase = WORKER_STARTING;
-    desk->completed_size = desk->steps = desk->deliveries = 0;
-    verdict_clear(&desk->verdict);
-    *desk_journal(desk) = (journal){.capacity = JOURNAL_CAPACITY};
+    mailbox->phase = WORKER_STARTING;
+    mailbox->completed_size = mailbox->steps = mailbox->deliveries = 0;
+    verdict_clear(&mailbox->verdict);
+    *mailbox_journal(mailbox) = (journal){.capacity = JOURNAL_CAPACITY};
 }
 
-static double patience_seconds(const worker *worker, const desk *desk) {
+static double patience_seconds(const worker *worker, const mailbox *mailbox) {
     double timeout = worker->program->timeout_seconds;
-    if (desk->phase < WORKER_IN_REFERENCE) return MAX(timeout, START_SECONDS);
+    if (mailbox->phase < WORKER_IN_REFERENCE) return MAX(timeout, START_SECONDS);
     return worker->hasty && worker->patience_seconds ? worker->patience_seconds : timeout;
 }
 
 static ending await_answer(worker *worker) {
-    const desk *desk = worker->page.bytes;
+    const mailbox *mailbox = worker->page.bytes;
     struct pollfd sources[] = {{.fd = worker->socket, .events = POLLIN},
                                {.fd = worker->child.output, .events = POLLIN}};
-    uint64_t pulse = desk->pulse;
+    uint64_t pulse = mailbox->pulse;
     /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
-    for (double silent = 0, then = clock_seconds(); silent < patience_seconds(worker, desk);) {
+    for (double silent = 0, then = clock_seconds(); silent < patience_seconds(worker, mailbox);) {
         int ready = poll(sources, COUNT_OF(sources), 10);
         if (ready > 0 && sources[1].revents && !child_drain(&worker->child)) sources[1].fd = -1;
         char answer;
@@ -130,25 +130,25 @@ static ending await_answer(worker *worker) {
             return recv(worker->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
         if (!ready && child_has_ended(&worker->child)) return DIED;
         double now = clock_seconds();
-        silent = desk->pulse == pulse ? silent + MIN(now - then, 0.05) : 0;
-        pulse = desk->pulse;
+        silent = mailbox->pulse == pulse ? silent + MIN(now - then, 0.05) : 0;
+        pulse = mailbox->pulse;
         then = now;
     }
     return HUNG;
 }
 
 static void judge_death(worker *worker, ending ending, result *result) {
-    const desk *desk = worker->page.bytes;
+    const mailbox *mailbox = worker->page.bytes;
     bool wants_stack = ending == HUNG && !worker->hasty;
     stop(worker, wants_stack ? SIGABRT : 0, ending == DIED || wants_stack ? LAST_WORDS_SECONDS : 0);
-    result->verdict = desk->verdict;
+    result->verdict = mailbox->verdict;
     if (result->verdict.status != VERDICT_PASS) return; /* what went wrong first stands */
-    death_judge(&result->verdict, &worker->child, ending == HUNG ? patience_seconds(worker, desk) : 0);
-    if (desk->phase >= WORKER_IN_REFERENCE) return;
+    death_judge(&result->verdict, &worker->child, ending == HUNG ? patience_seconds(worker, mailbox) : 0);
+    if (mailbox->phase >= WORKER_IN_REFERENCE) return;
     text message = {0};
     text_format(&message, "%s: %s\n%s",
-                desk->phase == WORKER_STARTING ? "the model's process did not start"
-                                               : "in a set-up or workload callback",
+                mailbox->phase == WORKER_STARTING ? "the model's process did not start"
+                                                  : "in a set-up or workload callback",
                 result->verdict.message, text_string(&worker->child.tail));
     verdict_set(&result->verdict, VERDICT_ERROR,
                 (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
@@ -187,11 +187,11 @@ static void read_fired(result *result) {
 }
 
 static void read_completed_context(const worker *worker, result *result) {
-    const desk *desk = worker->page.bytes;
+    const mailbox *mailbox = worker->page.bytes;
     text content = {0};
     schedule completed = {0};
     problem problem;
-    text_add_bytes(&content, desk->text, MIN(desk->completed_size, sizeof desk->text));
+    text_add_bytes(&content, mailbox->text, MIN(mailbox->completed_size, sizeof mailbox->text));
     bool parsed = content.size && order_parse(&completed, &content, "", &problem);
     /* Commands that were given keep their places in the user's file. */
     context_copy(&result->schedule.context,
@@ -203,22 +203,22 @@ static void read_completed_context(const worker *worker, result *result) {
 
 static void ask_once(worker *worker, request request, const faults *faults, result *result) {
     write_request(worker, request, faults);
-    desk *desk = worker->page.bytes;
+    mailbox *mailbox = worker->page.bytes;
     if (!worker->child.pid) start(worker);
     text_cut(&worker->child.tail, 0);
     ending ending = send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker) : DIED;
-    result->verdict = desk->verdict;
-    worker->has_context = desk->phase >= WORKER_IN_REFERENCE &&
+    result->verdict = mailbox->verdict;
+    worker->has_context = mailbox->phase >= WORKER_IN_REFERENCE &&
                           (request.kind == REQUEST_RUN || request.kind == REQUEST_SWEEP ||
                            (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
     if (ending != ANSWERED) judge_death(worker, ending, result);
     text_cut(&result->output, 0);
     text_add(&result->output, text_string(&worker->child.tail));
-    trace_read(&result->trace, desk_journal(desk));
-    result->steps = desk->steps;
-    result->deliveries = desk->deliveries;
-    result->horizon_us = desk->horizon_us;
-    result->reference_passed = desk->reference_passed;
+    trace_read(&result->trace, mailbox_journal(mailbox));
+    result->steps = mailbox->steps;
+    result->deliveries = mailbox->deliveries;
+    result->horizon_us = mailbox->horizon_us;
+    result->reference_passed = mailbox->reference_passed;
     if (ending != ANSWERED) death_place_in_trace(&result->verdict, &result->trace, &result->steps);
     read_fired(result);
     if (request.wants_context) read_completed_context(worker, result);
@@ -232,8 +232,8 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
 
 void worker_ask(worker *worker, request request, const faults *faults, result *result) {
     ask_once(worker, request, faults, result);
-    const desk *desk = worker->page.bytes;
-    if (worker->child.pid || desk->phase != WORKER_IN_REFERENCE) return;
+    const mailbox *mailbox = worker->page.bytes;
+    if (worker->child.pid || mailbox->phase != WORKER_IN_REFERENCE) return;
     /* The reference run died, and it keeps no trace: so make it again as the run itself. */
     const context *given = worker->context;
     verdict first = result->verdict;

@@ -4,7 +4,7 @@
 
 #include "check/result.h"
 #include "worker/child.h"
-#include "worker/desk.h"
+#include "worker/mailbox.h"
 #include "worker/program.h"
 
 /* Set the first members and zero the rest. The process starts when it is needed. */
@@ -13,8 +13,8 @@ typedef struct worker {
     bool sanitized;
     bool hasty; /* it finds no source line for a death, and waits only `patience_seconds` for a handler */
     double patience_seconds;
-    text environment;                                           /* one more NAME=VALUE, or empty */
-    void (*serve)(const ao_model *model, int desk, int socket); /* for a program with no executable */
+    text environment;                                              /* one more NAME=VALUE, or empty */
+    void (*serve)(const ao_model *model, int mailbox, int socket); /* for a program with no executable */
 
     child child;
     page page;
@@ -24,7 +24,7 @@ typedef struct worker {
     bool has_context;
 } worker;
 
-desk *worker_desk(worker *worker);
+mailbox *worker_mailbox(worker *worker);
 /* The context must stay as it is until the next call of this. */
 void worker_use(worker *worker, const context *context);
 void worker_ask(worker *worker, request request, const faults *faults, result *result);

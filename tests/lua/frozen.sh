@@ -11,7 +11,7 @@ exits 0 "$anyorder" test "$model"
 # The definitions for editors name exactly what the module has, and the frozen model uses each.
 node_model '' '' 'tests = {names = function() for name in pairs(ao) do print(name) end end}'
 exits 0 "$anyorder" test model.lua
-definitions=$ROOT/harness/lua/definitions/anyorder.lua
+definitions=$ROOT/harness/hosts/lua/definitions/anyorder.lua
 names=$(sed -n 's/^\(function \)\?ao\.\([A-Za-z_]*\).*/\2/p' "$definitions" | LC_ALL=C sort)
 same "$(sed '/^PASS/,$d' stdout)" "$names"
 for name in $names; do

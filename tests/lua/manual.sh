@@ -25,4 +25,4 @@ done < <(blocks sh | grep -v '^```')
 while read -r name; do
     grep -qw -- "$name" "${pages[0]}" || fail "the reference lacks $name"
 done < <(sed -n -e 's/^\(function \)\?\(ao\.[A-Za-z_]*\).*/\2/p' -e 's/^---@field \([a-z_]*\) fun(self.*/script:\1/p' \
-    "$ROOT/harness/lua/definitions/anyorder.lua")
+    "$ROOT/harness/hosts/lua/definitions/anyorder.lua")

@@ -41,11 +41,11 @@ void note_event(ao_node *node, const ao_message *message) {
 bench *bench_open(void (*setup)(ao_world *world), const char *lines) {
     static const ao_option options[] = {{.name = "bug"}, {.name = "case"}, {0}};
     bench *bench = &the_bench;
-    stage_free(&bench->stage);
+    runner_free(&bench->runner);
     trial_free(&bench->trial);
     vector_free(given);
     bench->model = (ao_model){.name = "tiny", .setup = setup, .options = options};
-    bench->stage = (stage){.model = &bench->model, .verdict = &bench->verdict};
+    bench->runner = (runner){.model = &bench->model, .verdict = &bench->verdict};
     text content = {0};
     schedule parsed = {0};
     problem problem;
@@ -54,14 +54,14 @@ bench *bench_open(void (*setup)(ao_world *world), const char *lines) {
     text_free(&content);
     bench->trial = (trial){.context = parsed.context};
     given = parsed.faults;
-    if (trial_prepare(&bench->trial, &bench->stage)) trial_run_reference(&bench->trial);
+    if (trial_prepare(&bench->trial, &bench->runner)) trial_run_reference(&bench->trial);
     return bench;
 }
 
 static void begin(bench *bench, trace_level level) {
     if (!the_journal) the_journal = memory_zeroed(sizeof *the_journal + JOURNAL_SIZE);
     *the_journal = (journal){.capacity = JOURNAL_SIZE};
-    bench->stage.watch = (watch){.level = level, .journal = the_journal};
+    bench->runner.monitor = (monitor){.level = level, .journal = the_journal};
     text_cut(&the_notes, 0);
 }
 

@@ -19,7 +19,7 @@ void assert_contains_at(const char *whole, const char *part, const char *file, i
 typedef struct bench {
     ao_model model;
     verdict verdict;
-    stage stage;
+    runner runner;
     trial trial;
     trace trace;
     text fired;

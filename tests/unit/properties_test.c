@@ -230,8 +230,8 @@ static void racing(ao_world *world) {
 static size_t count_orders(bool mutating) {
     bench *bench = bench_open(racing, "");
     table orders = {0};
-    uint8_t bytes[MAX_INPUT_SIZE] = {GENE_PERMUTE, 3};
-    size_t size = GENE_SIZE;
+    uint8_t bytes[MAX_INPUT_SIZE] = {DIRECTIVE_PERMUTE, 3};
+    size_t size = DIRECTIVE_SIZE;
     for (unsigned round = 0; round < (mutating ? 400000 : 120) && orders.count < 120; round++) {
         input input;
         bytes[8] = (uint8_t)round;
@@ -255,7 +255,7 @@ TEST(the_mutator_keeps_to_its_room_and_depends_on_its_seed_alone) {
     for (size_t room = 0; room < 200; room++) {
         uint8_t *first = memory_zeroed(room), *second = memory_zeroed(room);
         size_t size = anyorder_mutate(first, room / 2, room, room);
-        assert_true(size <= room && size % GENE_SIZE == 0 && (size || room < GENE_SIZE));
+        assert_true(size <= room && size % DIRECTIVE_SIZE == 0 && (size || room < DIRECTIVE_SIZE));
         assert_int_equal(anyorder_mutate(second, room / 2, room, room), size);
         assert_memory_equal(first, second, size);
         free(first);
@@ -279,7 +279,7 @@ static void flooded(ao_world *world) {
 
 TEST(the_uniform_profile_has_its_stated_rates) {
     bench *bench = bench_open(flooded, "");
-    bench_run_input(bench, &(input){1, {{.kind = GENE_NOISE, .detail = PROFILE_UNIFORM}}}, TRACE_OFF);
+    bench_run_input(bench, &(input){1, {{.kind = DIRECTIVE_NOISE, .detail = PROFILE_UNIFORM}}}, TRACE_OFF);
     const run_state *run = &bench->trial.world->run;
     uint32_t percent = run->points[POINT_ARRIVAL].count / 100;
     assert_in_range(run->fired_by_kind[FAULT_LAG], 11 * percent, 13 * percent);

@@ -1,5 +1,5 @@
 /* Deletes optional commands, and renumbers the faults so that they still aim at the same events. */
-#include "search/shrinker.h"
+#include "shrink/shrinker.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The page through which a worker gets a request and gives its result. It outlives the worker's death. */
-#ifndef WORKER_DESK_H
-#define WORKER_DESK_H
+#ifndef WORKER_MAILBOX_H
+#define WORKER_MAILBOX_H
 
 #include "base/file.h"
 #include "check/tally.h"
@@ -13,13 +13,13 @@
 #define REQUEST_CONTEXT "<context>"
 #define REQUEST_FAULTS "<faults>"
 
-enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, BOARD_SIZE = 9 << 20 };
+enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, SWEEP_STATE_SIZE = 9 << 20 };
 
 typedef enum request_kind {
     REQUEST_RUN,
     REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
     REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
-    REQUEST_SWEEP,     /* more of the sweep that is on the board */
+    REQUEST_SWEEP,     /* more of the sweep in `sweep_state` */
     REQUEST_DESCRIBE   /* the answer "world" */
 } request_kind;
 
@@ -29,7 +29,7 @@ typedef struct request {
     bool wants_context;  /* as it was completed, with its commands */
     bool wants_log;      /* the answer "log": the commands, with checkpoints */
     bool wants_snapshot; /* the answer "snapshot": the stores at the end */
-    bool wants_coverage; /* of this run alone, on the desk */
+    bool wants_coverage; /* of this run alone, in `coverage` */
     const void *bytes;
     size_t size;
 } request;
@@ -41,7 +41,7 @@ typedef enum worker_phase {
     WORKER_RUNNING
 } worker_phase;
 
-typedef struct desk {
+typedef struct mailbox {
     request request;
     size_t context_size; /* 0 means the same context as last time */
     size_t faults_size;
@@ -55,15 +55,15 @@ typedef struct desk {
     size_t completed_size;
     uint8_t coverage[COVERAGE_PLACES]; /* the features, and then the edges of an instrumented model */
 
-    tally tally; /* of all requests */
-    alignas(
-        16) char board[BOARD_SIZE]; /* the caller's and the searcher's; it lasts from request to request */
+    tally tally;                                    /* of all requests */
+    alignas(16) char sweep_state[SWEEP_STATE_SIZE]; /* the caller's and the searcher's; it lasts from request
+                                                       to request */
     /* The request's context, faults and bytes; later, the completed context. */
     char text[MAX_FILE_SIZE];
-} desk;
+} mailbox;
 
-static inline journal *desk_journal(desk *desk) {
-    return (journal *)(desk + 1);
+static inline journal *mailbox_journal(mailbox *mailbox) {
+    return (journal *)(mailbox + 1);
 }
 
 #endif

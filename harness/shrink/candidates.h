@@ -1,6 +1,6 @@
 /* Every single fault that is worth trying in a run, read from its outline. */
-#ifndef SEARCH_CANDIDATES_H
-#define SEARCH_CANDIDATES_H
+#ifndef SHRINK_CANDIDATES_H
+#define SHRINK_CANDIDATES_H
 
 #include "sim/trace.h"
 

@@ -1,6 +1,6 @@
 /* What the shrinker's passes share: the best schedule so far, and the one function that tries a candidate. */
-#ifndef SEARCH_SHRINKER_H
-#define SEARCH_SHRINKER_H
+#ifndef SHRINK_SHRINKER_H
+#define SHRINK_SHRINKER_H
 
 #include "base/table.h"
 #include "worker/worker.h"

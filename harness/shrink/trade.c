@@ -1,7 +1,7 @@
 /* Trades several faults for one. It takes some out, looks at the run that is left, and tries each single
  * fault that could stand in for them: first those near the ones taken out, and then, widely, all. */
-#include "search/candidates.h"
-#include "search/shrinker.h"
+#include "shrink/candidates.h"
+#include "shrink/shrinker.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Stack switching with ucontext, announced to AddressSanitizer where that is linked. */
-#include "blocking/fiber.h"
+#include "fiber.h"
 
 #include <sys/mman.h>
 

@@ -1,10 +1,10 @@
 /* A sweep makes every run of some kind. It goes on inside a worker, a batch of runs to a request, and keeps
- * its place on the worker's board. */
-#ifndef SEARCH_SWEEP_H
-#define SEARCH_SWEEP_H
+ * its place in the worker's mailbox. */
+#ifndef SWEEP_SWEEP_H
+#define SWEEP_SWEEP_H
 
 #include "check/trial.h"
-#include "search/odometer.h"
+#include "sweep/decisions.h"
 
 enum { MAX_SWEPT_FAULTS = 16, MAX_SWEPT_LENGTHS = 32, MAX_ORDERED_MESSAGES = 64, MAX_TYPES_SIZE = 1024 };
 
@@ -44,14 +44,14 @@ typedef struct sweep {
     swept_message messages[MAX_ORDERED_MESSAGES];
     uint8_t delivered[MAX_ORDERED_MESSAGES];
 
-    odometer odometer;
+    decisions decisions;
 } sweep;
 
 /* Makes the next few runs. It stops after one that fails, and after each order. */
-void sweep_continue(trial *trial, void *board);
+void sweep_continue(trial *trial, void *state);
 
-/* One run of each kind, as the odometer has it. Each clears `is_covering` if the run turns out to be no part
- * of the request. */
+/* One run of each kind, as the decisions have it. Each clears `is_covering` if the run turns out to be no
+ * part of the request. */
 void sweep_run_faults(trial *trial, sweep *sweep);
 void sweep_run_order(trial *trial, sweep *sweep);
 

@@ -1,7 +1,7 @@
 /* What the two halves of a running campaign share: the one that keeps engines going, and the one that follows
  * up what they report. */
-#ifndef CAMPAIGN_WATCH_H
-#define CAMPAIGN_WATCH_H
+#ifndef CAMPAIGN_SUPERVISOR_H
+#define CAMPAIGN_SUPERVISOR_H
 
 #include "campaign/campaign.h"
 
@@ -14,7 +14,7 @@ typedef struct campaign {
     text scratch, inputs; /* folders */
     double start, triage_seconds;
     size_t open_before; /* findings */
-    size_t turn;        /* of the sightings that have been sampled before */
+    size_t turn;        /* of the suspect groups that have been sampled before */
     bool is_over, is_broken;
 } campaign;
 
@@ -24,8 +24,8 @@ void campaign_end(campaign *campaign);
 
 /* Confirms a suspect, and returns its finding or pin. NULL if it passes, or the campaign is broken. */
 json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass);
-/* Follows up the sighting that is most likely to be news, if any is worth the time. Returns whether there was
- * one. At the end of the search, only those that could change its verdict are. */
+/* Follows up the suspect group that is most likely to be news, if any is worth the time. Returns whether
+ * there was one. At the end of the search, only those that could change its verdict are. */
 bool suspects_take_one(campaign *campaign, bool at_end);
 /* Adds what the engines have counted to the findings and pins. */
 void suspects_count(campaign *campaign);

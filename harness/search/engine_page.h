@@ -1,6 +1,6 @@
 /* The page that an engine's process shares with the campaign that started it. It outlives the engine. */
-#ifndef SEARCH_STATION_H
-#define SEARCH_STATION_H
+#ifndef SEARCH_ENGINE_PAGE_H
+#define SEARCH_ENGINE_PAGE_H
 
 #include "check/tally.h"
 #include "search/input.h"
@@ -9,10 +9,10 @@
 
 #include <stdatomic.h>
 
-#define STATION_VARIABLE "ANYORDER_STATION" /* holds the page's descriptor */
+#define ENGINE_PAGE_VARIABLE "ANYORDER_ENGINE_PAGE" /* holds the page's descriptor */
 #define RANDOM_ENGINE_ARGUMENT "--internal-random-engine"
 
-enum { MAX_SIGHTINGS = 256 };
+enum { MAX_SUSPECT_GROUPS = 256 };
 
 /* An input that did not pass, or that was running when the process died or fell silent. */
 typedef struct suspect {
@@ -23,17 +23,17 @@ typedef struct suspect {
     uint8_t bytes[MAX_INPUT_SIZE];
 } suspect;
 
-/* The suspects that look alike before they are shrunk. Each sighting holds one sample at a time, so that a
- * frequent failure cannot crowd out a rare one. */
-typedef struct sighting {
+/* The suspects that look alike before they are shrunk. Each suspect group holds one sample at a time, so that
+ * a frequent failure cannot crowd out a rare one. */
+typedef struct suspect_group {
     uint64_t place;     /* a hash of the kind, the property and the line */
     uint64_t signature; /* of those, and the classes of fault that fired */
     atomic_uint_least64_t count;
     atomic_bool has_sample; /* the engine sets it, and the campaign clears it */
     suspect sample;
-} sighting;
+} suspect_group;
 
-typedef struct station {
+typedef struct engine_page {
     /* From the campaign. */
     uint64_t seed, max_runs;
     strategy strategy;
@@ -47,28 +47,28 @@ typedef struct station {
     char cut_off_message[512];
     char fatal_message[512];
     suspect current;
-    atomic_uint sighting_count;
-    sighting sightings[MAX_SIGHTINGS];
+    atomic_uint group_count;
+    suspect_group groups[MAX_SUSPECT_GROUPS];
     tally tally;
     uint8_t features[FEATURE_COUNT]; /* that sampled runs have had, while it keeps going */
 
     size_t base_size;
     char base[]; /* the base schedule as text */
-} station;
+} engine_page;
 
-/* A station for a base schedule, in zeroed memory of station_size(). */
-size_t station_size(const text *base);
-void station_fill(station *station, const text *base);
+/* An engine page for a base schedule, in zeroed memory of engine_page_size(). */
+size_t engine_page_size(const text *base);
+void engine_page_fill(engine_page *shared, const text *base);
 /* The one that the environment names, or NULL. */
-station *station_inherit(void);
+engine_page *engine_page_inherit(void);
 /* Counts `current` as a suspect. The campaign may call it too, while no engine is running. */
-void station_post(station *station, unsigned fault_classes);
+void engine_page_post(engine_page *shared, unsigned fault_classes);
 
 /* The same for a run that did not end in time. */
-static inline void station_post_silence(station *station) {
-    verdict_clear(&station->current.verdict);
-    station->current.was_silent = true;
-    station_post(station, 0);
+static inline void engine_page_post_silence(engine_page *shared) {
+    verdict_clear(&shared->current.verdict);
+    shared->current.was_silent = true;
+    engine_page_post(shared, 0);
 }
 
 #endif

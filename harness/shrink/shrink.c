@@ -4,11 +4,11 @@
  * remain, the cause may be another way to the same failure, which no small change leads to: then fresh
  * searches in the same context give other starting points. Kinds and times come last, as they cannot lower
  * the count. */
-#include "search/shrink.h"
+#include "shrink/shrink.h"
 
 #include "search/examine.h"
 #include "search/mutate.h"
-#include "search/shrinker.h"
+#include "shrink/shrinker.h"
 
 /* In steps. Each stage has its own share, so that a fruitless one cannot starve the next. */
 enum {

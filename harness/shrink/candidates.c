@@ -1,5 +1,5 @@
 /* Every single fault that is worth trying in a run, read from its outline. */
-#include "search/candidates.h"
+#include "shrink/candidates.h"
 
 static void add_with_lengths(faults *found, fault fault, const lengths *lengths) {
     FOR_EACH(length, *lengths) {

@@ -1,7 +1,7 @@
 /* One run of a sweep of arrival orders. A chosen message is delivered as it arrives or else held, and each
  * delivery may release one that is held. That gives every order in exactly one way, and delays no message
  * more than the order needs. */
-#include "search/sweep.h"
+#include "sweep/sweep.h"
 
 #include "sim/ending.h"
 #include "sim/inject.h"
@@ -104,7 +104,7 @@ static void arrive(shuffle *shuffle, size_t place, event *message) {
     shuffle->events[place] = message;
     bool must_wait = count_in_group(shuffle, place, RELEASED),
          may_wait = count_in_group(shuffle, place, UNDER_WAY) > 1;
-    bool waits = must_wait || odometer_decide(&shuffle->sweep->odometer, 1 + may_wait);
+    bool waits = must_wait || decisions_make(&shuffle->sweep->decisions, 1 + may_wait);
     shuffle->standings[place] = waits ? HELD : RELEASED;
     if (waits && !inject_hold(shuffle->world, message)) give_up(shuffle);
 }
@@ -119,7 +119,7 @@ static void deliver(shuffle *shuffle, size_t place, event *message) {
     sweep->delivered[sweep->delivered_count++] = (uint8_t)place;
     uint32_t held = (uint32_t)count_in_group(shuffle, place, HELD),
              may_wait = count_in_group(shuffle, place, UNDER_WAY) > 0;
-    uint32_t choice = odometer_decide(&sweep->odometer, MAX(held + may_wait, 1));
+    uint32_t choice = decisions_make(&sweep->decisions, MAX(held + may_wait, 1));
     for (size_t at = 0; at < sweep->message_count; at++) {
         if (shuffle->groups[at] != shuffle->groups[place] || shuffle->standings[at] != HELD || choice--)
             continue;
@@ -141,12 +141,12 @@ static void choose(void *self, point_kind kind, event *message) {
 void sweep_run_order(trial *trial, sweep *sweep) {
     ao_world *world = trial->world;
     shuffle shuffle = {.sweep = sweep, .world = world};
-    if (!sweep->odometer.fixed) list_messages(trial, &shuffle);
-    if (!sweep->odometer.fixed && world->verdict->status == VERDICT_ERROR) return;
+    if (!sweep->decisions.fixed) list_messages(trial, &shuffle);
+    if (!sweep->decisions.fixed && world->verdict->status == VERDICT_ERROR) return;
     for (size_t at = 0; at < sweep->message_count && !sweep->request.across_nodes; at++)
         shuffle.groups[at] = world_node(world, name_of(sweep->messages[at].node));
     sweep->delivered_count = 0;
-    journal_empty(trial->stage->watch.journal);
+    journal_empty(trial->runner->monitor.journal);
     trial_begin(trial);
     point_choose_at(world, POINT_ARRIVAL, 0);
     point_choose_at(world, POINT_HANDLER, 0);

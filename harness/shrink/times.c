@@ -1,6 +1,6 @@
 /* Shortens and rounds the times of faults. Longer is not always worse, so it climbs ladders and does not
  * bisect. */
-#include "search/shrinker.h"
+#include "shrink/shrinker.h"
 
 static bool try_times(shrinker *shrinker, size_t place, int64_t at_us, int64_t length_us) {
     faults *best = &shrinker->best.faults, candidate = {0};

@@ -1,5 +1,5 @@
 /* Tries the shrinker's candidates, and decides which of two is the simpler. */
-#include "search/shrinker.h"
+#include "shrink/shrinker.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* One run of a sweep of faults. Each fault that the contract allows at a point is a choice, while faults are
  * left. A hold counts as one fault however it ends: each later delivery at its node is a choice to end it. */
-#include "search/sweep.h"
+#include "sweep/sweep.h"
 
 #include "sim/inject.h"
 #include "sim/point.h"
@@ -20,7 +20,7 @@ _Static_assert((int)MAX_SWEPT_FAULTS <= (int)MAX_OPEN_HOLDS, "every fault may be
 
 /* 0 for no fault, or else which of them, from 1. */
 static uint32_t choose_among(walk *walk, uint32_t count) {
-    uint32_t choice = walk->faults_left ? odometer_decide(&walk->sweep->odometer, count + 1) : 0;
+    uint32_t choice = walk->faults_left ? decisions_make(&walk->sweep->decisions, count + 1) : 0;
     walk->faults_left -= choice != 0;
     return choice;
 }
@@ -94,7 +94,7 @@ static void offer_releases(walk *walk, event *delivered) {
         event *held = event_follow(walk->holds[at]);
         bool is_open = held && held->held;
         if (is_open &&
-            (held->route->node != delivered->route->node || !odometer_decide(&walk->sweep->odometer, 2)))
+            (held->route->node != delivered->route->node || !decisions_make(&walk->sweep->decisions, 2)))
             continue;
         if (is_open) inject_hold_until(walk->world, held, delivered);
         walk->holds[at] = walk->holds[--walk->hold_count];

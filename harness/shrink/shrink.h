@@ -1,6 +1,6 @@
 /* Shrinks a failure to its cause, and finds the nearest schedule that passes. */
-#ifndef SEARCH_SHRINK_H
-#define SEARCH_SHRINK_H
+#ifndef SHRINK_SHRINK_H
+#define SHRINK_SHRINK_H
 
 #include "worker/worker.h"
 

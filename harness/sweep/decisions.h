@@ -1,15 +1,15 @@
 /* Counts through every sequence of decisions that runs can make, where each decision's choices depend on
  * those before it. It has no pointers, so that it outlives a worker. */
-#ifndef SEARCH_ODOMETER_H
-#define SEARCH_ODOMETER_H
+#ifndef SWEEP_DECISIONS_H
+#define SWEEP_DECISIONS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_DECISIONS = 1 << 20 };
 
-/* A zeroed odometer stands before its first run. A turn is a decision other than 0. */
-typedef struct odometer {
+/* Zeroed, it stands before the first run. A turn is a decision other than 0. */
+typedef struct decisions {
     bool has_begun;
     bool is_lost;   /* a run made too many decisions, or did not repeat those before */
     uint32_t made;  /* by the present run */
@@ -17,7 +17,7 @@ typedef struct odometer {
     struct {
         uint32_t taken, choices;
     } digits[MAX_DECISIONS];
-} odometer;
+} decisions;
 
 /* Runs are dealt to shards by their first `turns` turns. */
 typedef struct portion {
@@ -25,11 +25,11 @@ typedef struct portion {
 } portion;
 
 /* From 0 to `choices` - 1. */
-uint32_t odometer_decide(odometer *odometer, uint32_t choices);
+uint32_t decisions_make(decisions *decisions, uint32_t choices);
 /* Moves to the next run that the shard must make, and says whether that is its own or only leads to its own.
  * False at the end. */
-bool odometer_advance(odometer *odometer, portion portion, bool *is_own);
+bool decisions_advance(decisions *decisions, portion portion, bool *is_own);
 /* How far the first turn has come, from 0 to 1. */
-double odometer_fraction(const odometer *odometer, uint32_t first_run_decisions);
+double decisions_fraction(const decisions *decisions, uint32_t first_run_decisions);
 
 #endif

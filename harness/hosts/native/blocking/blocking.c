@@ -1,5 +1,5 @@
 /* Blocking nodes: handlers that fill an inbox and resume a fiber, and the calls in which that waits. */
-#include "blocking/fiber.h"
+#include "fiber.h"
 
 #include <anyorder/blocking.h>
 #include <anyorder/host.h>

@@ -1,5 +1,5 @@
 /* Deletes faults: in ever smaller stretches, then by kind of target, then one at a time with renumbering. */
-#include "search/shrinker.h"
+#include "shrink/shrinker.h"
 
 static bool delete_stretches(shrinker *shrinker, faults *kept, size_t size) {
     faults candidate = {0};

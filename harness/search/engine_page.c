@@ -1,0 +1,58 @@
+/* Setting an engine page up, finding it, and posting to it. */
+#include "search/engine_page.h"
+
+#include "worker/child.h"
+
+#include <stdio.h>
+#include <string.h>
+
+size_t engine_page_size(const text *base) {
+    return sizeof(engine_page) + base->size + 1;
+}
+
+void engine_page_fill(engine_page *shared, const text *base) {
+    shared->base_size = base->size;
+    shared->max_runs = UINT64_MAX;
+    memcpy(shared->base, text_string(base), base->size);
+}
+
+static engine_page *inherited;
+
+static void report_fatal(const char *message) {
+    snprintf(inherited->fatal_message, sizeof inherited->fatal_message, "%s", message);
+}
+
+engine_page *engine_page_inherit(void) {
+    const char *descriptor = getenv(ENGINE_PAGE_VARIABLE);
+    if (!descriptor) return NULL;
+    inherited = page_open((int)strtol(descriptor, NULL, 10)).bytes;
+    fatal_listen(report_fatal);
+    limit_own_memory();
+    return inherited;
+}
+
+static uint64_t place_of(const suspect *suspect) {
+    const verdict *verdict = &suspect->verdict;
+    if (verdict->status == VERDICT_PASS) return suspect->was_silent;
+    return hash_text(
+        verdict->property,
+        hash_text(verdict->file, hash_pair((uint64_t)verdict->line, verdict->kind + 16 * verdict->status)));
+}
+
+void engine_page_post(engine_page *shared, unsigned fault_classes) {
+    uint64_t place = place_of(&shared->current), signature = hash_pair(place, fault_classes);
+    unsigned count = MIN(shared->group_count, MAX_SUSPECT_GROUPS), at = 0;
+    /* Once they are all in use, the last one takes whatever else comes. */
+    while (at < MIN(count, MAX_SUSPECT_GROUPS - 1) && shared->groups[at].signature != signature) at++;
+    suspect_group *group = &shared->groups[at];
+    if (!group->has_sample) {
+        group->place = place;
+        group->signature = signature;
+        group->sample = shared->current;
+        group->has_sample = true;
+    }
+    group->count++;
+    shared->group_count = MAX(count, at + 1);
+    shared->running = shared->current.was_silent = shared->current.was_killed = false;
+    if (!shared->keeps_going) shared->done = true;
+}
