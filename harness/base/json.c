@@ -41,6 +41,14 @@ void text_add_json(text *text, const json_t *value, size_t flags) {
     if (json_dump_callback(value, add_piece, text, flags | JSON_ENCODE_ANY)) fatal("out of memory");
 }
 
+void json_put(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value)) fatal("out of memory");
+}
+
+void json_append(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value)) fatal("out of memory");
+}
+
 const char *json_text_at(const json_t *object, const char *key) {
     const char *value = json_string_value(json_object_get(object, key));
     return value ? value : "";

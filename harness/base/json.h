@@ -11,6 +11,10 @@ json_t *json_text(const char *string);
 bool string_is_utf8(const char *string);
 void text_add_json(text *text, const json_t *value, size_t flags);
 
+/* Both take over the value. */
+void json_put(json_t *object, const char *key, json_t *value);
+void json_append(json_t *array, json_t *value);
+
 /* An object's member, or 0, false or "" if it has none of that type. */
 static inline int64_t json_int_at(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));

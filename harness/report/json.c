@@ -1,18 +1,10 @@
-/* Findings and traces as JSON. */
+/* Runs and traces as JSON. */
 #include "report/json.h"
 
 #include "schedule/order.h"
 #include "sim/record_text.h"
 
 #include <inttypes.h>
-
-void json_put(json_t *object, const char *key, json_t *value) {
-    if (json_object_set_new(object, key, value)) fatal("out of memory");
-}
-
-void json_append(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value)) fatal("out of memory");
-}
 
 /* Empties the text, so that it can be used again. */
 static json_t *take(text *text) {
@@ -35,49 +27,6 @@ static json_t *source_to_json(const char *file, int line) {
     text place = {0};
     print_place(&place, file, line);
     return place.size ? take(&place) : json_null();
-}
-
-static void put_failure(json_t *object, const result *result) {
-    const verdict *verdict = &result->verdict;
-    ao_site site = failure_site(result);
-    json_t *diff = json_array();
-    FOR_EACH(record, result->trace.records)
-        if (record->kind == RECORD_DIFF)
-            json_append(diff, json_pack("{s:o, s:o, s:o}", "field", json_text(record->text), "expected",
-                                        or_null(record->before), "actual", or_null(record->after)));
-    text headline = {0};
-    print_headline(&headline, verdict);
-    json_put(object, "kind", json_text(failure_kind_names[verdict->kind]));
-    json_put(object, "property", json_text(verdict->property));
-    json_put(object, "headline", take(&headline));
-    json_put(object, "message", json_text(verdict->message));
-    json_put(object, "source", source_to_json(site.file, site.line));
-    json_put(object, "step",
-             verdict->has_digest || !verdict->step ? json_null() : json_integer(verdict->step));
-    json_put(object, "diff", diff);
-}
-
-static void put_schedule(json_t *object, const schedule *schedule) {
-    json_t *lines = json_array();
-    FOR_EACH(fault, schedule->faults) json_append(lines, fault_to_json(fault));
-    json_put(object, "scenario", or_null(name_text(schedule->context.scenario)));
-    json_put(object, "faults", json_integer((json_int_t)schedule->faults.count));
-    json_put(object, "fault_lines", lines);
-    json_put(object, "commands", json_integer((json_int_t)schedule->context.commands.count));
-}
-
-json_t *failure_to_json(const finding *finding) {
-    json_t *object = json_object();
-    put_failure(object, &finding->result);
-    put_schedule(object, &finding->result.schedule);
-    json_put(object, "file", or_null(text_string(&finding->file)));
-    if (finding->replay.size) json_put(object, "replay", json_text(finding->replay.bytes));
-    if (finding->found_after) json_put(object, "found_after", json_integer((json_int_t)finding->found_after));
-    if (!finding->was_shrunk) return object;
-    json_put(object, "found_faults", json_integer((json_int_t)finding->found_faults));
-    json_put(object, "shrink_runs", json_integer((json_int_t)finding->shrink_runs));
-    json_put(object, "shrink_seconds", json_real(finding->shrink_seconds));
-    return object;
 }
 
 static json_t *event_to_json(const event_id *event) {
@@ -140,8 +89,7 @@ json_t *run_to_json(const result *result) {
     json_put(object, "model", json_text(name_text(result->schedule.context.model)));
     json_put(object, "verdict", json_text(verdict_status_names[result->verdict.status]));
     json_put(object, "digest", digest_to_json(&result->verdict));
-    if (result->verdict.status == VERDICT_FAIL) put_failure(object, result);
-    put_schedule(object, &result->schedule);
+    result_add_to_json(object, result);
     json_put(object, "trace", trace_to_json(&result->trace));
     json_put(object, "trace_is_whole", json_boolean(!result->trace.overflowed));
     return object;

@@ -1,20 +1,14 @@
-/* Findings and traces as JSON. docs/formats.md lists the fields. */
+/* Runs and traces as JSON. docs/formats.md lists the fields. */
 #ifndef REPORT_JSON_H
 #define REPORT_JSON_H
 
-#include "report/finding.h"
+#include "report/entry_json.h"
 
-/* An element of "failures". */
-json_t *failure_to_json(const finding *finding);
 json_t *trace_to_json(const trace *trace);
 json_t *digest_to_json(const verdict *verdict); /* null if the run did not end */
 /* The lines of the given schedule that did not fire. */
 json_t *stale_to_json(const schedule *given, const result *result);
 /* A whole run: its verdict, schedule and trace. */
 json_t *run_to_json(const result *result);
-
-/* Takes over the value. */
-void json_put(json_t *object, const char *key, json_t *value);
-void json_append(json_t *array, json_t *value);
 
 #endif
