@@ -1,8 +1,9 @@
 /* A libFuzzer target for `campaign.json`. Any JSON must give an error, or a state that survives saving, adds
  * to another, and prints as every report. The entries of "known" stand for those of `finding.json` too. */
 #include "campaign/campaign_file.h"
-#include "campaign/cause.h"
 #include "parse_promises.h"
+#include "report/entry_json.h"
+#include "report/overview.h"
 
 #include <string.h>
 
@@ -20,18 +21,25 @@ static void require_state_round_trip(const summary *original) {
     free(again);
 }
 
-static void print_reports(const summary *saved, json_t *entries) {
+static void require_entry_round_trip(const entry *original) {
+    json_t *saved = entry_to_json(original);
+    entry *again = entry_from_json(saved);
+    require(again, "a saved finding can be read", original->headline);
+    json_t *second = entry_to_json(again);
+    require(json_equal(saved, second), "the same finding", original->headline);
+    require(causes_are_alike(&original->cause, &again->cause, SAME_SHAPE), "the same cause",
+            original->headline);
+    json_decref(second);
+    json_decref(saved);
+    entry_free(again);
+}
+
+static void print_reports(const summary *saved, const entries *entries) {
     static const ao_model model = {.name = "model"};
     summary *total = memory_zeroed(sizeof *total);
     summary_begin(total, &model);
     summary_add(total, saved);
     summary_add(total, saved);
-    size_t at;
-    json_t *entry;
-    json_array_foreach(entries, at, entry) {
-        entry_count(entry, (uint64_t)json_int_at(entry, "count"));
-        ledger_find(entries, json_object_get(entry, "cause"), "shape");
-    }
     overview overview = {total, entries, entries, ""};
     text report = {0};
     overview_print_json(&report, &overview);
@@ -51,16 +59,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!saved) return 0;
     campaign_file file = {0};
     summary *summary = memory_zeroed(sizeof *summary);
-    json_t *known = json_array();
+    entries known = {0};
     problem problem = {0};
-    if (campaign_file_parse(saved, &file, summary, known, &problem)) {
+    if (campaign_file_parse(saved, &file, summary, &known, &problem)) {
         require_state_round_trip(summary);
-        print_reports(summary, known);
+        FOR_EACH(pin, known) require_entry_round_trip(*pin);
+        print_reports(summary, &known);
     } else {
         require(strstr(problem.text, "campaign"), "an error says what the file should be", problem.text);
     }
     campaign_file_close(&file);
-    json_decref(known);
+    entries_free(&known);
     json_decref(saved);
     free(summary);
     return 0;

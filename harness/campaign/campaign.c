@@ -31,7 +31,7 @@ void campaign_gather(campaign *campaign) {
             snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%.500s",
                      shared->cut_off_message);
     }
-    summary->failures = ledger_open_count(campaign->config->ledger);
+    summary->failures = finding_list_open_count(campaign->config->findings);
     if (!campaign->is_over) summary->seconds = before->seconds + clock_seconds() - campaign->start;
 }
 
@@ -82,8 +82,8 @@ static void go_through_inputs(campaign *campaign) {
         if (input->status != VERDICT_FAIL || campaign->is_over || interrupted) continue;
         suspect suspect = {.size = input->bytes.size};
         memcpy(suspect.bytes, text_string(&input->bytes), suspect.size);
-        json_t *entry = suspects_confirm(campaign, &suspect, false, true);
-        if (entry) entry_count(entry, 1);
+        entry *entry = suspects_confirm(campaign, &suspect, false, true);
+        if (entry) entry->count++;
         if (!campaign->is_broken) unlink(input->path);
     }
     survey_free(&survey);
@@ -153,8 +153,8 @@ static void take_last_reports(campaign *campaign) {
     campaign_end(campaign);
     FOR_EACH(job, campaign->jobs)
         if (job->shared->running) engine_page_post_silence(job->shared);
-    while (!campaign->is_broken && json_array_size(config->ledger->findings) < MAX_FINDINGS &&
-           (config->keeps_going || ledger_open_count(config->ledger) == campaign->open_before) &&
+    while (!campaign->is_broken && config->findings->found.count < MAX_FINDINGS &&
+           (config->keeps_going || finding_list_open_count(config->findings) == campaign->open_before) &&
            suspects_take_one(campaign, true))
         continue;
 }
@@ -164,7 +164,8 @@ static void save(campaign *campaign) {
     suspects_count(campaign);
     campaign_gather(campaign);
     if (!config->file || campaign->is_broken) return;
-    require(campaign, campaign_file_save(config->file, config->ledger, campaign->summary, campaign->problem));
+    require(campaign,
+            campaign_file_save(config->file, config->findings, campaign->summary, campaign->problem));
 }
 
 static void supervise(campaign *campaign) {
@@ -215,7 +216,7 @@ static void add_jobs(campaign *campaign) {
             campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
         job.shared->seed = hash_pair(config->seed, number) + hash_mix(offset);
         job.shared->strategy = config->strategy;
-        job.shared->keeps_going = config->keeps_going || json_array_size(config->ledger->pins);
+        job.shared->keeps_going = config->keeps_going || config->findings->pins.count;
         if (config->runs) job.shared->max_runs = (config->runs + number) / config->jobs;
         vector_push(campaign->jobs, job);
     }
@@ -223,20 +224,20 @@ static void add_jobs(campaign *campaign) {
 }
 
 bool campaign_run(const campaign_config *config, summary *summary, problem *problem) {
-    const ledger *ledger = config->ledger;
+    const finding_list *list = config->findings;
     campaign campaign = {.config = config,
-                         .program = ledger->program,
+                         .program = list->program,
                          .summary = summary,
                          .problem = problem,
                          .before = memcpy(memory_zeroed(sizeof *summary), summary, sizeof *summary),
-                         .open_before = ledger_open_count(ledger),
+                         .open_before = finding_list_open_count(list),
                          .start = clock_seconds()};
-    text_format(&campaign.scratch, "%s%s/" SCRATCH_PREFIX "%d", *ledger->out == '-' ? "./" : "", ledger->out,
+    text_format(&campaign.scratch, "%s%s/" SCRATCH_PREFIX "%d", *list->out == '-' ? "./" : "", list->out,
                 getpid());
-    text_format(&campaign.inputs, "%s%s/" INPUTS_FOLDER, config->file && *ledger->out == '-' ? "./" : "",
-                config->file ? ledger->out : campaign.scratch.bytes);
+    text_format(&campaign.inputs, "%s%s/" INPUTS_FOLDER, config->file && *list->out == '-' ? "./" : "",
+                config->file ? list->out : campaign.scratch.bytes);
     /* An unusable folder is better heard of now than after a finding. */
-    bool had_folder = folder_exists(ledger->out);
+    bool had_folder = folder_exists(list->out);
     require(&campaign, folder_make(campaign.scratch.bytes, problem) &&
                            folder_make(campaign.inputs.bytes, problem) &&
                            (!config->corpus ||
@@ -251,7 +252,7 @@ bool campaign_run(const campaign_config *config, summary *summary, problem *prob
         page_free(&job->page);
     }
     folder_remove(campaign.scratch.bytes);
-    if (!had_folder) rmdir(ledger->out);
+    if (!had_folder) rmdir(list->out);
     vector_free(campaign.jobs);
     text_free(&campaign.scratch);
     text_free(&campaign.inputs);

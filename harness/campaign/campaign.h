@@ -13,7 +13,7 @@ typedef struct campaign_listener {
 } campaign_listener;
 
 typedef struct campaign_config {
-    ledger *ledger;
+    finding_list *findings;
     const schedule *base;
     const char *corpus;               /* a folder of inputs to start from, or NULL */
     const struct campaign_file *file; /* of a campaign that lasts, or NULL */
@@ -26,8 +26,8 @@ typedef struct campaign_config {
     campaign_listener listener;
 } campaign_config;
 
-/* Adds to the summary and the ledger. False if the model has a mistake, an engine cannot run or a file cannot
- * be written. */
+/* Adds to the summary and the list of findings. False if the model has a mistake, an engine cannot run or a
+ * file cannot be written. */
 bool campaign_run(const campaign_config *config, summary *summary, problem *problem);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "campaign/triage.h"
-#include "report/json.h"
+#include "report/entry_json.h"
 #include "report/overview.h"
 #include "schedule/order.h"
 
@@ -22,7 +22,7 @@ void campaign_print_subject(text *out, const schedule *base) {
     text_free(&inputs);
 }
 
-bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summary, json_t *known,
+bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summary, entries *known,
                          problem *problem) {
     int64_t version = json_int_at(saved, "campaign"), shard = json_int_at(saved, "shard"),
             shards = json_int_at(saved, "shards");
@@ -39,13 +39,16 @@ bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summ
     file->shards = (unsigned)shards;
     file->is_merged = json_true_at(saved, "merged");
     size_t at;
-    json_t *pin;
-    json_array_foreach(json_object_get(saved, "known"), at, pin)
-        if (json_is_object(pin)) json_append(known, json_incref(pin));
+    const json_t *object;
+    json_array_foreach(json_object_get(saved, "known"), at, object) {
+        entry *pin = entry_from_json(object);
+        if (!pin) return problem_set(problem, "its known bug %zu is not one of a campaign", at + 1);
+        vector_push(*known, pin);
+    }
     return true;
 }
 
-bool campaign_file_read(const char *folder, campaign_file *file, summary *summary, json_t *known,
+bool campaign_file_read(const char *folder, campaign_file *file, summary *summary, entries *known,
                         problem *problem) {
     text path = {0};
     text_format(&path, "%s/" CAMPAIGN_FILE, folder);
@@ -82,69 +85,67 @@ static bool is_same_campaign(const campaign_file *file, const campaign_file *sav
                        saved->shards);
 }
 
-static void add_known_counts(const ledger *ledger, const json_t *known) {
-    size_t at, inner;
-    json_t *earlier, *pin;
-    json_array_foreach(known, at, earlier)
-        json_array_foreach(ledger->pins, inner, pin)
-            if (!strcmp(file_name(json_text_at(earlier, "file")), file_name(json_text_at(pin, "file"))))
-                entry_count(pin, (uint64_t)json_int_at(earlier, "count"));
+static void add_known_counts(const finding_list *list, const entries *known) {
+    FOR_EACH(earlier, *known)
+        FOR_EACH(pin, list->pins)
+            if (!strcmp(file_name((*earlier)->file), file_name((*pin)->file)))
+                (*pin)->count += (*earlier)->count;
 }
 
-bool campaign_file_open(campaign_file *file, ledger *ledger, summary *summary, problem *problem) {
+bool campaign_file_open(campaign_file *file, finding_list *list, summary *summary, problem *problem) {
     text path = {0};
-    text_format(&path, "%s/" CAMPAIGN_FILE, ledger->out);
-    bool valid = campaign_file_lock(file, ledger->out, problem);
+    text_format(&path, "%s/" CAMPAIGN_FILE, list->out);
+    bool valid = campaign_file_lock(file, list->out, problem);
     if (valid && file_exists(path.bytes)) {
         campaign_file saved = {0};
-        json_t *known = memory_checked(json_array());
+        entries known = {0};
         struct summary *earlier = memory_zeroed(sizeof *earlier);
-        valid = campaign_file_read(ledger->out, &saved, earlier, known, problem) &&
-                is_same_campaign(file, &saved, ledger->out, problem) &&
-                ledger_read(ledger->findings, ledger->out, problem) && triage_again(ledger, true, problem);
+        valid = campaign_file_read(list->out, &saved, earlier, &known, problem) &&
+                is_same_campaign(file, &saved, list->out, problem) &&
+                entries_read(&list->found, list->out, problem) && triage_again(list, true, problem);
         if (valid) summary_add(summary, earlier);
-        if (valid) add_known_counts(ledger, known);
+        if (valid) add_known_counts(list, &known);
         free(earlier);
-        json_decref(known);
+        entries_free(&known);
         campaign_file_close(&saved);
     }
     text_free(&path);
-    summary->failures = ledger_open_count(ledger);
-    return valid && campaign_file_save(file, ledger, summary, problem);
+    summary->failures = finding_list_open_count(list);
+    return valid && campaign_file_save(file, list, summary, problem);
 }
 
-static bool save_report(const ledger *ledger, const char *name, text *content, problem *problem) {
+static bool save_report(const finding_list *list, const char *name, text *content, problem *problem) {
     text path = {0};
-    text_format(&path, "%s/%s", ledger->out, name);
+    text_format(&path, "%s/%s", list->out, name);
     bool saved = file_write(path.bytes, content->bytes, content->size, problem);
     text_free(&path);
     text_free(content);
     return saved;
 }
 
-bool campaign_file_save(const campaign_file *file, const ledger *ledger, const summary *summary,
+bool campaign_file_save(const campaign_file *file, const finding_list *list, const summary *summary,
                         problem *problem) {
-    size_t at;
-    const json_t *entry;
-    json_array_foreach(ledger->findings, at, entry)
-        if (!ledger_save(ledger, entry, problem)) return false;
+    FOR_EACH(entry, list->found)
+        if (!finding_list_save(list, *entry, problem)) return false;
+    json_t *known = json_array();
+    FOR_EACH(pin, list->pins) json_append(known, entry_to_json(*pin));
     json_t *state = memory_checked(json_pack(
-        "{s:i, s:o, s:i, s:i, s:b, s:o, s:O}", "campaign", CAMPAIGN_VERSION, "subject",
+        "{s:i, s:o, s:i, s:i, s:b, s:o, s:o}", "campaign", CAMPAIGN_VERSION, "subject",
         json_text(text_string(&file->subject)), "shard", (int)file->shard, "shards", (int)file->shards,
-        "merged", file->is_merged, "summary", summary_to_state(summary), "known", ledger->pins));
+        "merged", file->is_merged, "summary", summary_to_state(summary), "known", known));
     text content = {0};
     text_add_json(&content, state, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     json_decref(state);
-    if (!save_report(ledger, CAMPAIGN_FILE, &content, problem)) return false;
-    overview overview = {summary, ledger->findings, ledger->pins, ""};
+    if (!save_report(list, CAMPAIGN_FILE, &content, problem)) return false;
+    overview overview = {summary, &list->found, &list->pins, ""};
     overview_print_page(&content, &overview);
-    if (!save_report(ledger, "report.html", &content, problem)) return false;
+    if (!save_report(list, "report.html", &content, problem)) return false;
     overview_print_markdown(&content, &overview);
-    if (!save_report(ledger, "report.md", &content, problem)) return false;
+    if (!save_report(list, "report.md", &content, problem)) return false;
     overview_print_json(&content, &overview);
-    if (!save_report(ledger, "report.json", &content, problem)) return false;
+    if (!save_report(list, "report.json", &content, problem)) return false;
     overview_print_junit(&content, &overview);
-    return save_report(ledger, "junit.xml", &content, problem);
+    return save_report(list, "junit.xml", &content, problem);
 }
 
 void campaign_file_close(campaign_file *file) {

@@ -3,7 +3,7 @@
 #ifndef CAMPAIGN_CAMPAIGN_FILE_H
 #define CAMPAIGN_CAMPAIGN_FILE_H
 
-#include "campaign/ledger.h"
+#include "campaign/finding_list.h"
 #include "report/summary.h"
 
 #define CAMPAIGN_FILE "campaign.json"
@@ -22,19 +22,19 @@ typedef struct campaign_file {
 
 void campaign_print_subject(text *out, const schedule *base);
 
-/* Fills a zeroed file and a zeroed summary, and adds the counts of pins to the array. */
-bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summary, json_t *known,
+/* Fills a zeroed file and a zeroed summary, and adds the pins with their counts. */
+bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summary, entries *known,
                          problem *problem);
-bool campaign_file_read(const char *folder, campaign_file *file, summary *summary, json_t *known,
+bool campaign_file_read(const char *folder, campaign_file *file, summary *summary, entries *known,
                         problem *problem);
 
-/* Takes the ledger's folder for this process, and resumes what it holds. False if that is another campaign.
+/* Takes the findings folder for this process, and resumes what it holds. False if that is another campaign.
  */
-bool campaign_file_open(campaign_file *file, ledger *ledger, summary *summary, problem *problem);
+bool campaign_file_open(campaign_file *file, finding_list *list, summary *summary, problem *problem);
 /* Only takes it, and clears away what a killed process left. */
 bool campaign_file_lock(campaign_file *file, const char *folder, problem *problem);
 /* Writes the counts, the file and the reports. */
-bool campaign_file_save(const campaign_file *file, const ledger *ledger, const summary *summary,
+bool campaign_file_save(const campaign_file *file, const finding_list *list, const summary *summary,
                         problem *problem);
 void campaign_file_close(campaign_file *file);
 

@@ -1,8 +1,7 @@
-/* What tells one bug from another. */
+/* Finds and compares what tells one bug from another. */
 #include "campaign/cause.h"
 
 #include "base/file.h"
-#include "report/json.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,7 +16,7 @@ static name_id first_to_crash(const trace *trace, size_t place) {
     return 0;
 }
 
-static json_t *shape_of(const result *failure, size_t place) {
+static name_id shape_of(const result *failure, size_t place) {
     const fault *fault = &failure->schedule.faults.items[place];
     text words = {0};
     text_format(&words, "%s ", fault->kind <= FAULT_LAG ? "delay" : fault_kind_names[fault->kind]);
@@ -26,58 +25,56 @@ static json_t *shape_of(const result *failure, size_t place) {
     for (const char *at = name_text(crashed ? crashed : fault->event.node); fault->kind >= FAULT_CRASH && *at;
          at++)
         if (!isdigit((unsigned char)*at)) text_add_bytes(&words, at, 1);
-    json_t *shape = json_text(words.bytes);
+    name_id shape = name_of(words.bytes);
     text_free(&words);
     return shape;
 }
 
-static void add_to_sorted_set(json_t *set, json_t *word) {
-    size_t at = 0;
-    while (at < json_array_size(set) &&
-           strcmp(json_string_value(json_array_get(set, at)), json_string_value(word)) < 0)
-        at++;
-    if (!json_equal(json_array_get(set, at), word) && json_array_insert(set, at, word))
-        fatal("out of memory");
-    json_decref(word);
+static bool has_shape(const cause *cause, name_id shape) {
+    FOR_EACH(own, cause->shape)
+        if (*own == shape) return true;
+    return false;
 }
 
-json_t *cause_of(const result *failure) {
-    json_t *shape = memory_checked(json_array());
-    unsigned classes = 0;
-    for (size_t at = 0; at < failure->schedule.faults.count; at++) {
-        add_to_sorted_set(shape, shape_of(failure, at));
-        classes |= fault_class(failure->schedule.faults.items[at].kind);
-    }
+static int by_text(const void *a, const void *b) {
+    return strcmp(name_text(*(const name_id *)a), name_text(*(const name_id *)b));
+}
+
+cause cause_of(const result *failure) {
     ao_site site = failure_site(failure);
-    text place = {0};
-    text_format(&place, "%s:%d", file_name(site.file), site.line);
-    json_t *cause =
-        memory_checked(json_pack("{s:[s,o,o], s:o, s:i}", "place", failure_kind_names[failure->verdict.kind],
-                                 json_text(failure->verdict.property), json_text(place.bytes), "shape", shape,
-                                 "classes", (int)classes));
-    text_free(&place);
+    text line = {0};
+    text_format(&line, "%s:%d", file_name(site.file), site.line);
+    cause cause = {.kind = failure->verdict.kind,
+                   .property = name_of(failure->verdict.property),
+                   .line = name_of(line.bytes)};
+    text_free(&line);
+    for (size_t at = 0; at < failure->schedule.faults.count; at++) {
+        name_id shape = shape_of(failure, at);
+        if (!has_shape(&cause, shape)) vector_push(cause.shape, shape);
+        cause.classes |= fault_class(failure->schedule.faults.items[at].kind);
+    }
+    if (cause.shape.count) qsort(cause.shape.items, cause.shape.count, sizeof(name_id), by_text);
     return cause;
 }
 
-bool cause_has_same(const json_t *a, const json_t *b, const char *part) {
-    return json_equal(json_object_get(a, part), json_object_get(b, part));
+void cause_free(cause *cause) {
+    vector_free(cause->shape);
 }
 
-bool cause_includes(const json_t *cause, const json_t *other) {
-    const json_t *place = json_object_get(cause, "place"), *wanted, *own;
-    size_t at, inner, found = 0;
-    for (at = 0; at < 2; at++)
-        if (!json_equal(json_array_get(place, at), json_array_get(json_object_get(other, "place"), at)))
-            return false;
-    json_array_foreach(json_object_get(other, "shape"), at, wanted)
-        json_array_foreach(json_object_get(cause, "shape"), inner, own) found += json_equal(own, wanted);
-    return found == json_array_size(json_object_get(other, "shape"));
+bool causes_are_alike(const cause *a, const cause *b, likeness likeness) {
+    if (a->kind != b->kind || a->property != b->property || a->line != b->line) return false;
+    if (likeness == SAME_SHAPE) return cause_includes(a, b) && cause_includes(b, a);
+    return likeness == SAME_PLACE || a->classes == b->classes;
 }
 
-void cause_print_shape(text *out, const json_t *cause) {
-    size_t at;
-    const json_t *word;
-    json_array_foreach(json_object_get(cause, "shape"), at, word)
-        text_format(out, "%s%s", at ? ", " : "", json_string_value(word));
-    if (!at) text_add(out, "no fault");
+bool cause_includes(const cause *cause, const struct cause *other) {
+    FOR_EACH(shape, other->shape)
+        if (!has_shape(cause, *shape)) return false;
+    return cause->kind == other->kind && cause->property == other->property;
+}
+
+void cause_print_shape(text *out, const cause *cause) {
+    FOR_EACH(shape, cause->shape)
+        text_format(out, "%s%s", shape == cause->shape.items ? "" : ", ", name_text(*shape));
+    if (!cause->shape.count) text_add(out, "no fault");
 }

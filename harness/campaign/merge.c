@@ -1,10 +1,8 @@
 /* Joins the folders of a campaign's shards into one. */
 #include "campaign/merge.h"
 
-#include "campaign/cause.h"
 #include "campaign/inputs.h"
 #include "campaign/triage.h"
-#include "report/json.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,20 +12,18 @@ typedef struct part {
     char *real_path;
     campaign_file file;
     summary *summary;
-    json_t *findings, *known;
+    entries found, known;
 } part;
 typedef VECTOR(part) parts;
 
 static bool read_part(part *part, problem *problem) {
     part->summary = memory_zeroed(sizeof(summary));
-    part->findings = memory_checked(json_array());
-    part->known = memory_checked(json_array());
-    if (!campaign_file_read(part->folder, &part->file, part->summary, part->known, problem))
+    if (!campaign_file_read(part->folder, &part->file, part->summary, &part->known, problem))
         return problem_set(problem,
                            "%s is not the folder of a campaign, as fuzz --keep-going or --shard makes: %s",
                            part->folder, problem->text);
     part->real_path = memory_checked(realpath(part->folder, NULL));
-    return ledger_read(part->findings, part->folder, problem);
+    return entries_read(&part->found, part->folder, problem);
 }
 
 static int by_shard(const void *first, const void *second) {
@@ -73,43 +69,40 @@ static void name_missing(const parts *all, summary *summary) {
     text_free(&names);
 }
 
-static json_t *find_alike(const json_t *entries, const json_t *entry) {
-    size_t at;
-    json_t *other;
-    json_array_foreach(entries, at, other) {
-        const json_t *a = json_object_get(entry, "cause"), *b = json_object_get(other, "cause");
-        bool is_vague = !json_true_at(entry, "shrunk") || !json_true_at(other, "shrunk");
-        if (cause_has_same(a, b, "place") && (is_vague || cause_has_same(a, b, "classes")) &&
-            json_true_at(entry, "pinned") == json_true_at(other, "pinned"))
+static entry *find_alike(const entries *entries, const entry *entry) {
+    FOR_EACH(each, *entries) {
+        struct entry *other = *each;
+        likeness likeness = entry->was_shrunk && other->was_shrunk ? SAME_CLASSES : SAME_PLACE;
+        if (causes_are_alike(&entry->cause, &other->cause, likeness) &&
+            (entry->state == ENTRY_PINNED) == (other->state == ENTRY_PINNED))
             return other;
     }
     return NULL;
 }
 
-static void add_entry(json_t *entries, json_t *known, json_t *entry) {
-    if (!known) {
-        json_append(entries, json_incref(entry));
+/* Takes over the entry. Of two that are alike, the open or else the shorter one stands for both. */
+static void add_entry(entries *entries, entry *alike, entry *entry) {
+    if (!alike) {
+        vector_push(*entries, entry);
         return;
     }
-    int64_t count = json_int_at(known, "count");
-    if (entry_is_open(entry) != entry_is_open(known) ? entry_is_open(entry)
-                                                     : entry_is_shorter(entry, known)) {
-        if (json_object_clear(known) || json_object_update(known, entry)) fatal("out of memory");
-        entry_count(known, (uint64_t)count);
-    } else {
-        entry_count(known, (uint64_t)json_int_at(entry, "count"));
-    }
+    bool is_open = entry->state == ENTRY_OPEN;
+    if (is_open != (alike->state == ENTRY_OPEN) ? is_open : entry_is_shorter(entry, alike))
+        entry_exchange(alike, entry);
+    alike->count += entry->count;
+    entry_free(entry);
 }
 
 /* Into the folder that an earlier merge gave the same cause, or else a new one. */
-static bool copy_finding(const ledger *ledger, json_t *entry, const json_t *earlier, problem *problem) {
+static bool copy_finding(const finding_list *list, entry *entry, const entries *earlier, problem *problem) {
     static const char *const names[] = {"found.order", "shrunk.order", "input", "report.txt", "trace.html"};
-    const char *file = json_text_at(entry, "file"),
-               *reused = json_text_at(find_alike(earlier, entry), "file");
+    const struct entry *alike = find_alike(earlier, entry);
+    const char *file = entry->file, *reused = alike ? alike->file : "";
     text folder = {0}, path = {0}, content = {0};
     text_add_bytes(&folder, reused, (size_t)(file_name(reused) - reused));
-    bool copied = folder.size || finding_make_folder(&folder, ledger->out, json_text_at(entry, "kind"),
-                                                     json_text_at(entry, "property"), problem);
+    bool copied =
+        folder.size || finding_make_folder(&folder, list->out, failure_kind_names[entry->cause.kind],
+                                           name_text(entry->cause.property), problem);
     for (size_t at = 0; copied && at < COUNT_OF(names); at++) {
         text_cut(&path, 0);
         text_format(&path, "%.*s%s", (int)(file_name(file) - file), file, names[at]);
@@ -120,24 +113,22 @@ static bool copy_finding(const ledger *ledger, json_t *entry, const json_t *earl
         copied = copied && file_write(path.bytes, content.bytes, content.size, problem);
     }
     text_add(&folder, file_name(file));
-    json_put(entry, "file", json_text(folder.bytes));
+    entry->file = arena_text(&entry->strings, folder.bytes);
     text_free(&folder);
     text_free(&path);
     text_free(&content);
     return copied;
 }
 
-static bool add_part(const part *part, ledger *ledger, summary *summary, problem *problem) {
-    size_t at;
-    json_t *entry;
+static bool add_part(part *part, finding_list *list, summary *summary, problem *problem) {
     summary_add(summary, part->summary);
-    json_array_foreach(part->findings, at, entry)
-        add_entry(ledger->findings, find_alike(ledger->findings, entry), entry);
-    json_array_foreach(part->known, at, entry)
-        add_entry(ledger->pins, ledger_find(ledger->pins, json_object_get(entry, "cause"), "shape"), entry);
+    FOR_EACH(entry, part->found) add_entry(&list->found, find_alike(&list->found, *entry), *entry);
+    FOR_EACH(pin, part->known)
+        add_entry(&list->pins, entries_find(&list->pins, &(*pin)->cause, SAME_SHAPE), *pin);
+    part->found.count = part->known.count = 0;
     text from = {0}, to = {0};
     text_format(&from, "%s/" INPUTS_FOLDER, part->folder);
-    text_format(&to, "%s/" INPUTS_FOLDER, ledger->out);
+    text_format(&to, "%s/" INPUTS_FOLDER, list->out);
     bool added = inputs_copy(to.bytes, from.bytes, &(size_t){0}, problem);
     text_free(&from);
     text_free(&to);
@@ -145,7 +136,7 @@ static bool add_part(const part *part, ledger *ledger, summary *summary, problem
 }
 
 /* The result of an earlier merge is brought up to date; a campaign's own folder is never written over. */
-static bool read_earlier(const char *out, json_t *earlier, problem *problem) {
+static bool read_earlier(const char *out, entries *earlier, problem *problem) {
     text path = {0};
     text_format(&path, "%s/" CAMPAIGN_FILE, out);
     json_t *saved =
@@ -154,29 +145,27 @@ static bool read_earlier(const char *out, json_t *earlier, problem *problem) {
                            problem_set(problem, "%s holds a campaign of its own; give another --out", out));
     json_decref(saved);
     text_free(&path);
-    return valid && ledger_read(earlier, out, problem);
+    return valid && entries_read(earlier, out, problem);
 }
 
-static bool write_merged(const parts *all, ledger *ledger, summary *summary, problem *problem) {
+static bool write_merged(const parts *all, finding_list *list, summary *summary, problem *problem) {
     campaign_file file = {.is_merged = true};
-    json_t *earlier = memory_checked(json_array());
+    entries earlier = {0};
     text_add(&file.subject, all->items->file.subject.bytes);
-    bool valid =
-        campaign_file_lock(&file, ledger->out, problem) && read_earlier(ledger->out, earlier, problem);
-    FOR_EACH(part, *all) valid = valid && add_part(part, ledger, summary, problem);
-    for (size_t at = 0; valid && at < json_array_size(ledger->findings); at++)
-        valid = copy_finding(ledger, json_array_get(ledger->findings, at), earlier, problem);
-    valid = valid && triage_again(ledger, false, problem);
+    bool valid = campaign_file_lock(&file, list->out, problem) && read_earlier(list->out, &earlier, problem);
+    FOR_EACH(part, *all) valid = valid && add_part(part, list, summary, problem);
+    FOR_EACH(entry, list->found) valid = valid && copy_finding(list, *entry, &earlier, problem);
+    valid = valid && triage_again(list, false, problem);
     name_missing(all, summary);
-    summary->known = json_array_size(ledger->pins);
-    summary->failures = ledger_open_count(ledger);
-    valid = valid && campaign_file_save(&file, ledger, summary, problem);
-    json_decref(earlier);
+    summary->known = list->pins.count;
+    summary->failures = finding_list_open_count(list);
+    valid = valid && campaign_file_save(&file, list, summary, problem);
+    entries_free(&earlier);
     campaign_file_close(&file);
     return valid;
 }
 
-bool merge_campaigns(const char *const *folders, size_t count, ledger *ledger, summary *summary,
+bool merge_campaigns(const char *const *folders, size_t count, finding_list *list, summary *summary,
                      problem *problem) {
     parts all = {0};
     bool valid = true;
@@ -186,14 +175,14 @@ bool merge_campaigns(const char *const *folders, size_t count, ledger *ledger, s
     }
     valid = valid && all.count;
     if (valid) qsort(all.items, all.count, sizeof *all.items, by_shard);
-    valid = valid && belong_together(&all, ledger->program, ledger->out, problem) &&
-            write_merged(&all, ledger, summary, problem);
+    valid = valid && belong_together(&all, list->program, list->out, problem) &&
+            write_merged(&all, list, summary, problem);
     FOR_EACH(part, all) {
         campaign_file_close(&part->file);
         free(part->real_path);
         free(part->summary);
-        json_decref(part->findings);
-        json_decref(part->known);
+        entries_free(&part->found);
+        entries_free(&part->known);
     }
     vector_free(all);
     return valid;

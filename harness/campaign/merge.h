@@ -4,9 +4,9 @@
 
 #include "campaign/campaign_file.h"
 
-/* Fills the ledger, its folder and a summary that has only its model. The order of the folders does not
- * matter. */
-bool merge_campaigns(const char *const *folders, size_t count, ledger *ledger, summary *summary,
+/* Fills the list of findings, its folder and a summary that has only its model. The order of the folders does
+ * not matter. */
+bool merge_campaigns(const char *const *folders, size_t count, finding_list *list, summary *summary,
                      problem *problem);
 
 #endif

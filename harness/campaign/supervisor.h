@@ -23,7 +23,7 @@ void campaign_gather(campaign *campaign);
 void campaign_end(campaign *campaign);
 
 /* Confirms a suspect, and returns its finding or pin. NULL if it passes, or the campaign is broken. */
-json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass);
+entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass);
 /* Follows up the suspect group that is most likely to be news, if any is worth the time. Returns whether
  * there was one. At the end of the search, only those that could change its verdict are. */
 bool suspects_take_one(campaign *campaign, bool at_end);

@@ -2,7 +2,6 @@
  * ones are only sampled, in a bounded share of the time. */
 #include "base/clock.h"
 #include "campaign/supervisor.h"
-#include "report/json.h"
 
 #include <string.h>
 
@@ -40,29 +39,29 @@ static void report_mistake(campaign *campaign, finding *finding, const suspect *
     problem ignored;
     verdict_to_problem(&finding->result.verdict, campaign->problem);
     if (finding->result.schedule.faults.count &&
-        finding_save(finding, campaign->program, campaign->config->ledger->out, suspect->bytes, suspect->size,
-                     &ignored))
+        finding_save(finding, campaign->program, campaign->config->findings->out, suspect->bytes,
+                     suspect->size, &ignored))
         problem_write(campaign->problem, "%s\nIt took faults to get there: %s", campaign->problem->text,
                       finding->replay.bytes);
     give_up(campaign);
 }
 
-static json_t *report_failure(campaign *campaign, finding *finding, const suspect *suspect) {
+static entry *report_failure(campaign *campaign, finding *finding, const suspect *suspect) {
     const campaign_config *config = campaign->config;
-    if (!config->keeps_going && !json_array_size(config->ledger->pins)) campaign_end(campaign);
+    if (!config->keeps_going && !config->findings->pins.count) campaign_end(campaign);
     finding->found_after =
         config->jobs > 1 ? campaign->summary->progress.runs : campaign->before->progress.runs + suspect->run;
-    triage triage = {config->ledger, config->listener.triage, suspect->bytes, suspect->size, NULL};
+    triage triage = {config->findings, config->listener.triage, suspect->bytes, suspect->size, NULL};
     if (!triage_failure(&triage, finding, campaign->problem)) give_up(campaign);
-    bool has_news = ledger_open_count(config->ledger) > campaign->open_before;
-    if ((has_news && !config->keeps_going) || json_array_size(config->ledger->findings) >= MAX_FINDINGS)
+    bool has_news = finding_list_open_count(config->findings) > campaign->open_before;
+    if ((has_news && !config->keeps_going) || config->findings->found.count >= MAX_FINDINGS)
         campaign_end(campaign);
     return triage.entry;
 }
 
-json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass) {
+entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass) {
     finding finding = {0};
-    json_t *entry = NULL;
+    entry *entry = NULL;
     request request = {.kind = REQUEST_RUN_BYTES,
                        .bytes = suspect->bytes,
                        .size = MIN(suspect->size, sizeof suspect->bytes)};
@@ -76,20 +75,19 @@ json_t *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_o
 }
 
 static urgency urgency_of(const campaign *campaign, const suspect_group *group, bool at_end) {
-    const ledger *ledger = campaign->config->ledger;
+    const finding_list *list = campaign->config->findings;
     if (!group->has_sample) return NO_NEWS;
-    const json_t *neighbour = table_get(&ledger->by_place, hash_mix(group->place));
-    if (!neighbour) return NEW_PLACE;
-    if (at_end && (interrupted || entry_is_open(neighbour))) return NO_NEWS;
-    if (!table_get(&ledger->by_signature, group->signature)) return NEW_FAULTS;
-    if (json_true_at(neighbour, "pinned") && json_int_at(neighbour, "examined") < LEAST_SAMPLES_OF_PIN)
-        return SAMPLED_BEFORE;
+    const entry *at_place = table_get(&list->by_place, hash_mix(group->place));
+    if (!at_place) return NEW_PLACE;
+    if (at_end && (interrupted || at_place->state == ENTRY_OPEN)) return NO_NEWS;
+    if (!table_get(&list->by_signature, group->signature)) return NEW_FAULTS;
+    if (at_place->state == ENTRY_PINNED && at_place->examined < LEAST_SAMPLES_OF_PIN) return SAMPLED_BEFORE;
     bool has_time = campaign->triage_seconds < SAMPLING_SHARE * (clock_seconds() - campaign->start);
     return has_time && !at_end ? SAMPLED_BEFORE : NO_NEWS;
 }
 
 static void take(campaign *campaign, job *job, suspect_group *group, bool is_sample) {
-    ledger *ledger = campaign->config->ledger;
+    finding_list *list = campaign->config->findings;
     suspect suspect = group->sample;
     uint64_t place = group->place, signature = group->signature;
     bool is_death = suspect.verdict.status == VERDICT_PASS && !suspect.was_silent;
@@ -98,14 +96,12 @@ static void take(campaign *campaign, job *job, suspect_group *group, bool is_sam
                                             job->unexplained_deaths < TOLERATED_DEATHS));
     double start = clock_seconds();
     suspects_count(campaign);
-    json_t *entry =
+    entry *entry =
         suspects_confirm(campaign, &suspect, job->engine == ENGINE_RANDOM, suspect.was_silent || may_be_kill);
     if (is_sample) campaign->triage_seconds += clock_seconds() - start;
     if (entry)
-        *table_place(&ledger->by_signature, signature) = *table_place(&ledger->by_place, hash_mix(place)) =
-            entry;
-    if (json_true_at(entry, "pinned"))
-        json_put(entry, "examined", json_integer(json_int_at(entry, "examined") + 1));
+        *table_place(&list->by_signature, signature) = *table_place(&list->by_place, hash_mix(place)) = entry;
+    if (entry && entry->state == ENTRY_PINNED) entry->examined++;
     if (!entry) job->counted[group - job->shared->groups] = group->count;
     job->unexplained_deaths += !entry && is_death;
     /* A run that outlasts the patience may be a hang, or only long. Once hangs are known, waiting for each is
@@ -133,15 +129,15 @@ bool suspects_take_one(campaign *campaign, bool at_end) {
 }
 
 void suspects_count(campaign *campaign) {
-    const ledger *ledger = campaign->config->ledger;
+    const finding_list *list = campaign->config->findings;
     FOR_EACH(job, campaign->jobs)
         for (size_t at = 0; at < MIN(job->shared->group_count, MAX_SUSPECT_GROUPS); at++) {
             const suspect_group *group = &job->shared->groups[at];
-            json_t *entry = table_get(&ledger->by_signature, group->signature);
-            if (!entry && campaign->is_over) entry = table_get(&ledger->by_place, hash_mix(group->place));
+            entry *entry = table_get(&list->by_signature, group->signature);
+            if (!entry && campaign->is_over) entry = table_get(&list->by_place, hash_mix(group->place));
             uint64_t count = group->count;
             if (!entry) continue;
-            entry_count(entry, count - job->counted[at]);
+            entry->count += count - job->counted[at];
             job->counted[at] = count;
         }
 }

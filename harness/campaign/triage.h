@@ -1,8 +1,8 @@
-/* Takes a suspect to its cause: confirms it, saves it, shrinks it, and enters it in the ledger. */
+/* Takes a suspect to its cause: confirms it, saves it, shrinks it, and enters it in the list of findings. */
 #ifndef CAMPAIGN_TRIAGE_H
 #define CAMPAIGN_TRIAGE_H
 
-#include "campaign/ledger.h"
+#include "campaign/finding_list.h"
 
 typedef struct triage_listener {
     void (*shrinking)(void *user, const finding *finding);
@@ -12,21 +12,22 @@ typedef struct triage_listener {
 } triage_listener;
 
 typedef struct triage {
-    ledger *ledger;
+    finding_list *findings;
     triage_listener listener;
     const void *input; /* that led to the failure, or NULL */
     size_t size;
-    json_t *entry; /* the result: its finding or its pin */
+    entry *entry; /* the result: its finding or its pin */
 } triage;
 
 /* `finding` is an examined failure. False if it could not be saved, though it has been told and entered. */
 bool triage_failure(triage *triage, finding *finding, problem *problem);
 
 /* The pin that a failing schedule shrinks to, or NULL. */
-json_t *triage_find_pin(const ledger *ledger, const schedule *failing);
+entry *triage_find_pin(const finding_list *list, const schedule *failing);
 
-/* Runs each finding of the ledger again, since the code may have changed: brings its line and its reports up
- * to date, shrinks it if that was cut short, and with `marks_fixed` notes if it no longer fails. */
-bool triage_again(ledger *ledger, bool marks_fixed, problem *problem);
+/* Runs each finding of the list of findings again, since the code may have changed: brings its line and its
+ * reports up to date, shrinks it if that was cut short, and with `marks_fixed` notes if it no longer fails.
+ */
+bool triage_again(finding_list *list, bool marks_fixed, problem *problem);
 
 #endif

@@ -14,11 +14,10 @@ typedef VECTOR(source) sources;
 static bool is_pinned_elsewhere(search *search, const source *source, const finding *finding) {
     const verdict *verdict = &finding->result.verdict;
     bool is_unexpected = verdict->status == VERDICT_FAIL && !source_fails_as_pinned(source, verdict);
-    const json_t *pin = is_unexpected ? triage_find_pin(&search->ledger, &finding->result.schedule) : NULL;
+    const entry *pin = is_unexpected ? triage_find_pin(&search->findings, &finding->result.schedule) : NULL;
     if (!pin) return false;
     text line = {0}, out = {0};
-    text_format(&line, "KNOWN  %s: it fails by the bug that %s pins\n", source->name,
-                json_text_at(pin, "file"));
+    text_format(&line, "KNOWN  %s: it fails by the bug that %s pins\n", source->name, pin->file);
     text_add_printable(&out, line.bytes, "\n");
     conclude(search->invocation, (junit_case){source->name, VERDICT_PASS, NULL, NULL, out.bytes, 0});
     say(search->invocation, &out);
@@ -48,7 +47,7 @@ static void replay_seeds(search *search, const paths *paths, sources *seeds) {
 }
 
 static bool may_go_on(const search *search) {
-    bool is_red = search->invocation->status == VERDICT_FAIL || ledger_open_count(&search->ledger);
+    bool is_red = search->invocation->status == VERDICT_FAIL || finding_list_open_count(&search->findings);
     return search->invocation->status != VERDICT_ERROR && (!is_red || search->config.keeps_going);
 }
 

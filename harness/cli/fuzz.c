@@ -11,8 +11,8 @@ static bool open_campaign(search *search, campaign_file *file, text *corpus) {
     print_corpus_path(corpus, invocation, INPUTS_FOLDER);
     search->config.file = file;
     search->config.corpus = corpus->bytes;
-    search->summary->known = json_array_size(search->ledger.pins);
-    if (campaign_file_open(file, &search->ledger, search->summary, &problem)) return true;
+    search->summary->known = search->findings.pins.count;
+    if (campaign_file_open(file, &search->findings, search->summary, &problem)) return true;
     conclude_error(invocation, "fuzz", &problem);
     return false;
 }
@@ -22,7 +22,8 @@ void fuzz_main(invocation *invocation) {
     campaign_file file = {.shard = invocation->flags.shard, .shards = invocation->flags.shards};
     text corpus = {0};
     search_begin(&search, invocation, has_flag(invocation, FLAG_KEEP_GOING) || file.shards);
-    if (search_configure(&search) && (!search.ledger.is_lasting || open_campaign(&search, &file, &corpus))) {
+    if (search_configure(&search) &&
+        (!search.findings.is_lasting || open_campaign(&search, &file, &corpus))) {
         search_announce(&search);
         search_run(&search, &search.config);
         search_conclude(&search);

@@ -8,7 +8,7 @@ void merge_main(invocation *invocation) {
     search search;
     problem problem;
     search_begin(&search, invocation, true);
-    if (merge_campaigns(invocation->flags.operands.items, invocation->flags.operands.count, &search.ledger,
+    if (merge_campaigns(invocation->flags.operands.items, invocation->flags.operands.count, &search.findings,
                         search.summary, &problem))
         search_conclude(&search);
     else

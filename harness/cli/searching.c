@@ -2,8 +2,7 @@
 #include "cli/searching.h"
 
 #include "base/file.h"
-#include "campaign/cause.h"
-#include "report/json.h"
+#include "report/overview.h"
 #include "report/terminal.h"
 #include "search/examine.h"
 #include "sim/model.h"
@@ -21,20 +20,21 @@ static void show_shrinking(void *user, const finding *finding) {
     progress_show_shrinking(&((search *)user)->line, finding);
 }
 
-static void print_likeness_to_pin(text *out, const ledger *ledger, const finding *finding) {
-    json_t *cause = cause_of(&finding->result), *pin = ledger_find(ledger->pins, cause, NULL);
+static void print_likeness_to_pin(text *out, const finding_list *list, const finding *finding) {
+    cause cause = cause_of(&finding->result);
+    const entry *pin = entries_find(&list->pins, &cause, SAME_PLACE);
     if (pin) {
         text words = {0};
         text_format(&words, "\n   It fails at the same line as the pinned %s,\n   but by other faults (",
-                    json_text_at(pin, "file"));
-        cause_print_shape(&words, cause);
+                    pin->file);
+        cause_print_shape(&words, &cause);
         text_add(&words, "; the pin has: ");
-        cause_print_shape(&words, json_object_get(pin, "cause"));
+        cause_print_shape(&words, &pin->cause);
         text_add(&words, "). If it is the same bug, pin this too.\n");
         text_add_printable(out, words.bytes, "\n");
         text_free(&words);
     }
-    json_decref(cause);
+    cause_free(&cause);
 }
 
 static void show_finding(void *user, const finding *finding) {
@@ -42,20 +42,20 @@ static void show_finding(void *user, const finding *finding) {
     text report = {0};
     progress_clear(&search->line);
     print_finding(&report, finding, has_flag(search->invocation, FLAG_TRACE));
-    print_likeness_to_pin(&report, &search->ledger, finding);
+    print_likeness_to_pin(&report, &search->findings, finding);
     text_add(&report, "\n");
     say(search->invocation, &report);
-    if (!search->ledger.is_lasting && !search->config.keeps_going) write_page(search->invocation, finding);
+    if (!search->findings.is_lasting && !search->config.keeps_going) write_page(search->invocation, finding);
 }
 
 void search_begin(search *search, invocation *invocation, bool is_lasting) {
     const ao_model *model = invocation->program.model;
-    *search =
-        (struct search){.invocation = invocation,
-                        .ledger = ledger_create(&invocation->program,
-                                                flag_value(invocation, FLAG_OUT, "findings"), is_lasting),
-                        .summary = memory_zeroed(sizeof(summary))};
-    search->config = (campaign_config){.ledger = &search->ledger,
+    *search = (struct search){.invocation = invocation,
+                              .findings = {.program = &invocation->program,
+                                           .out = flag_value(invocation, FLAG_OUT, "findings"),
+                                           .is_lasting = is_lasting},
+                              .summary = memory_zeroed(sizeof(summary))};
+    search->config = (campaign_config){.findings = &search->findings,
                                        .base = &search->source.schedule,
                                        .keeps_going = has_flag(invocation, FLAG_KEEP_GOING),
                                        .listener = {{show_shrinking, show_finding, search}, show_progress}};
@@ -72,7 +72,7 @@ static uint64_t choose_seed(void) {
 static bool choose_engines(search *search, problem *problem) {
     const flags *flags = &search->invocation->flags;
     campaign_config *config = &search->config;
-    bool is_guided = search->ledger.program->libfuzzer && flags->strategy == STRATEGY_PORTFOLIO;
+    bool is_guided = search->findings.program->libfuzzer && flags->strategy == STRATEGY_PORTFOLIO;
     config->engines = flags->engines ? flags->engines : 1U << (is_guided ? ENGINE_LIBFUZZER : ENGINE_RANDOM);
     unsigned count = (unsigned)__builtin_popcount(config->engines);
     config->jobs = flags->jobs ? (unsigned)flags->jobs : count;
@@ -84,7 +84,7 @@ static bool choose_engines(search *search, problem *problem) {
     for (engine_kind engine = 0; engine < ENGINE_KINDS && available; engine++) {
         if (!(config->engines >> engine & 1)) continue;
         text_format(&names, "%s%s", names.size ? "," : "", engine_names[engine]);
-        available = engine_is_available(search->ledger.program, engine, problem);
+        available = engine_is_available(search->findings.program, engine, problem);
     }
     snprintf(search->summary->engine, sizeof search->summary->engine, "%s", text_string(&names));
     text_free(&names);
@@ -138,7 +138,7 @@ void search_announce(const search *search) {
                 config->seed);
     if (config->runs) text_add_counted(&out, config->runs, "run");
     if (config->seconds) text_format(&out, "%s%gs", config->runs ? " or " : "", config->seconds);
-    if (!has_flag(search->invocation, FLAG_ENGINE) && !search->ledger.program->libfuzzer)
+    if (!has_flag(search->invocation, FLAG_ENGINE) && !search->findings.program->libfuzzer)
         text_add(&out, " (libfuzzer and afl need a clang build)");
     if (summary->progress.runs) text_add(&out, "; resuming after ");
     if (summary->progress.runs) text_add_counted(&out, summary->progress.runs, "run");
@@ -186,7 +186,7 @@ static void write_overview(invocation *invocation, flag flag,
 }
 
 static void write_overviews(search *search, overview overview) {
-    char *folder = realpath(search->ledger.out, NULL);
+    char *folder = realpath(search->findings.out, NULL);
     text base = {0};
     text_format(&base, "%s/", folder ? folder : ".");
     overview.link_base = base.bytes;
@@ -200,10 +200,10 @@ static void write_overviews(search *search, overview overview) {
 void search_conclude(search *search) {
     invocation *invocation = search->invocation;
     summary *summary = search->summary;
-    overview overview = {summary, search->ledger.findings, search->ledger.pins, ""};
+    overview overview = {summary, &search->findings.found, &search->findings.pins, ""};
     /* The invocation's own failures are those of regression seeds. */
-    summary->failures = ledger_open_count(&search->ledger) + json_array_size(invocation->failures);
-    summary->known = json_array_size(search->ledger.pins);
+    summary->failures = finding_list_open_count(&search->findings) + json_array_size(invocation->failures);
+    summary->known = search->findings.pins.count;
     bool is_whole = invocation->status != VERDICT_ERROR;
     if (is_whole && has_flag(invocation, FLAG_REQUIRE_REACHED) && !summary->failures)
         require_reached(invocation, summary);
@@ -213,13 +213,14 @@ void search_conclude(search *search) {
     if (!is_whole) return;
     overview_to_junit(&invocation->junit, &overview);
     text out = {0};
-    if (search->ledger.is_lasting || search->config.keeps_going || (summary->known && summary->progress.runs))
+    if (search->findings.is_lasting || search->config.keeps_going ||
+        (summary->known && summary->progress.runs))
         overview_print_list(&out, &overview);
     if (out.size) text_add(&out, "\n");
     print_summary(&out, summary);
-    if (search->ledger.is_lasting) {
+    if (search->findings.is_lasting) {
         text_add(&out, "   report       ");
-        text_add_printable(&out, search->ledger.out, "");
+        text_add_printable(&out, search->findings.out, "");
         text_add(&out, "/report.html\n");
     }
     say(invocation, &out);
@@ -228,6 +229,6 @@ void search_conclude(search *search) {
 
 void search_free(search *search) {
     source_free(&search->source);
-    ledger_free(&search->ledger);
+    finding_list_free(&search->findings);
     free(search->summary);
 }

@@ -9,13 +9,13 @@
 typedef struct search {
     invocation *invocation;
     source source;
-    ledger ledger;
+    finding_list findings;
     summary *summary;
     campaign_config config;
     progress_line line;
 } search;
 
-/* Sets it up in place, with an empty ledger and summary. */
+/* Sets it up in place, with an empty list of findings and summary. */
 void search_begin(search *search, invocation *invocation, bool is_lasting);
 /* Reads the flags into the config, and tests that the model sets up. An error is concluded here. */
 bool search_configure(search *search);

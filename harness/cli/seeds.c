@@ -41,7 +41,7 @@ bool pins_load(search *search) {
             valid = source_examine(&source, invocation, &finding);
         if (valid && source_fails_as_pinned(&source, &finding.result.verdict)) {
             finding_name_file(&finding, &invocation->program, *path);
-            ledger_add_pin(&search->ledger, &finding);
+            finding_list_add_pin(&search->findings, &finding);
         }
         finding_free(&finding);
         source_free(&source);

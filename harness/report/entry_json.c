@@ -111,8 +111,9 @@ static void read_texts(entry *entry, const json_t *object) {
     entry->replay = read_text(entry, object, "replay");
     entry->report = read_text(entry, object, "report");
     json_array_foreach(json_object_get(object, "diff"), at, item)
-        vector_push(entry->diff, (difference){read_text(entry, item, "field"), read_text(entry, item, "expected"),
-                                              read_text(entry, item, "actual")});
+        vector_push(entry->diff,
+                    (difference){read_text(entry, item, "field"), read_text(entry, item, "expected"),
+                                 read_text(entry, item, "actual")});
     json_array_foreach(json_object_get(object, "fault_lines"), at, item)
         if (json_is_string(item))
             vector_push(entry->fault_lines, arena_text(&entry->strings, json_string_value(item)));

@@ -2,24 +2,18 @@
 #ifndef REPORT_OVERVIEW_H
 #define REPORT_OVERVIEW_H
 
+#include "report/entry.h"
 #include "report/junit.h"
 #include "report/summary.h"
 
 typedef struct overview {
     const summary *summary;
-    const json_t *findings, *pins; /* arrays of failure_to_json(), each with "count" */
-    const char *link_base;         /* what comes before a finding's folder in a link */
+    const entries *found, *pins;
+    const char *link_base; /* what comes before a finding's folder in a link */
 } overview;
 
-/* Whether a finding makes the search red. */
-static inline bool entry_is_open(const json_t *entry) {
-    return !json_true_at(entry, "fixed") && !json_true_at(entry, "pinned");
-}
-
-/* "FAIL", "KNOWN" or "FIXED". */
-const char *entry_status(const json_t *entry);
 /* Findings, and then pins. NULL past the last. */
-json_t *overview_entry(const overview *overview, size_t at);
+const entry *overview_entry(const overview *overview, size_t at);
 
 /* A line for each finding and pin. */
 void overview_print_list(text *out, const overview *overview);

@@ -27,19 +27,20 @@ static void add_block(text *out, const char *lines) {
     text_add(out, "\n");
 }
 
-static void print_row(text *out, const json_t *entry) {
+static void print_row(text *out, const entry *entry) {
     text_format(out, "| %s", entry_status(entry));
-    for (const char *const *key = (const char *[]){"headline", "source", "file", NULL}; *key; key++) {
+    for (const char *const *cell = (const char *[]){entry->headline, entry->source, entry->file, NULL}; *cell;
+         cell++) {
         text_add(out, " | ");
-        add_plain(out, json_text_at(entry, *key));
+        add_plain(out, *cell);
     }
-    text_format(out, " | %lld | ", (long long)json_int_at(entry, "faults"));
-    text_add_count(out, (uint64_t)json_int_at(entry, "count"));
+    text_format(out, " | %zu | ", entry->fault_lines.count);
+    text_add_count(out, entry->count);
     text_add(out, " |\n");
 }
 
 void overview_print_markdown(text *out, const overview *overview) {
-    const json_t *entry;
+    const entry *entry;
     text_add(out, "## ");
     add_plain(out, overview->summary->model_name);
     text_format(out, ": %s\n\n", verdict_status_names[summary_status(overview->summary)]);
@@ -51,12 +52,12 @@ void overview_print_markdown(text *out, const overview *overview) {
         text_add(out, "| | Finding | Source | Schedule | Faults | Runs |\n|---|---|---|---|--:|--:|\n");
     for (size_t at = 0; (entry = overview_entry(overview, at)); at++) print_row(out, entry);
     for (size_t at = 0, shown = 0; (entry = overview_entry(overview, at)) && shown < REPORTS_SHOWN; at++) {
-        if (!entry_is_open(entry)) continue;
+        if (entry->state != ENTRY_OPEN) continue;
         shown++;
         text_add(out, "\n<details><summary>");
-        add_plain(out, json_text_at(entry, "headline"));
+        add_plain(out, entry->headline);
         text_add(out, "</summary>\n\n");
-        add_block(out, json_text_at(entry, "report"));
+        add_block(out, entry->report);
         text_add(out, "</details>\n");
     }
 }

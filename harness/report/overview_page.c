@@ -44,24 +44,20 @@ static void add_link(text *out, const overview *overview, const char *file) {
     text_add(out, "trace.html\">");
 }
 
-static void print_entry(text *out, const overview *overview, const json_t *entry) {
-    bool has_page =
-        json_object_get(entry, "report") && !strcmp(file_name(json_text_at(entry, "file")), "shrunk.order");
+static void print_entry(text *out, const overview *overview, const entry *entry) {
+    bool has_page = *entry->report && !strcmp(file_name(entry->file), "shrunk.order");
     text_format(out, "<tr><td class=\"%s\">%s</td><td>", entry_status(entry), entry_status(entry));
-    if (has_page) add_link(out, overview, json_text_at(entry, "file"));
-    add_element(out, "", json_text_at(entry, "headline"), has_page ? "</a>" : "");
-    add_element(out, "<br><code>", json_text_at(entry, "source"), "</code></td><td><pre>");
-    size_t at;
-    const json_t *line;
-    json_array_foreach(json_object_get(entry, "fault_lines"), at, line)
-        if (json_is_string(line)) add_element(out, "", json_string_value(line), "\n");
-    add_element(out, at ? "" : "no fault\n", "", "</pre></td>");
-    add_count_cell(out, (uint64_t)json_int_at(entry, "count"));
+    if (has_page) add_link(out, overview, entry->file);
+    add_element(out, "", entry->headline, has_page ? "</a>" : "");
+    add_element(out, "<br><code>", entry->source, "</code></td><td><pre>");
+    FOR_EACH(line, entry->fault_lines) add_element(out, "", *line, "\n");
+    add_element(out, entry->fault_lines.count ? "" : "no fault\n", "", "</pre></td>");
+    add_count_cell(out, entry->count);
     text_add(out, "</tr>\n");
 }
 
 static void print_findings(text *out, const overview *overview) {
-    const json_t *entry = overview_entry(overview, 0);
+    const entry *entry = overview_entry(overview, 0);
     if (!entry) return;
     text_add(out, "<h2>Findings</h2>\n<table id=\"findings\"><tr><th></th><th>Failure</th><th>Shortest "
                   "schedule</th><th class=\"count\">Runs</th></tr>\n");

@@ -1,7 +1,6 @@
 /* What a search covered, and whether that makes its pass mean something. */
 #include "report/summary.h"
 
-#include "report/json.h"
 #include "report/terminal.h"
 #include "sim/model.h"
 

@@ -1,5 +1,4 @@
 /* A summary as it is saved, and the sum of several. */
-#include "report/json.h"
 #include "report/summary.h"
 
 #include <stdio.h>

@@ -33,8 +33,8 @@ static void search(const ao_model *model, const schedule *base, uint64_t runs, t
     text folder = {0};
     text_format(&folder, "%s/anyorder-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
     program program = {.model = model, .called = model->name, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
-    ledger ledger = ledger_create(&program, mkdtemp(folder.bytes), false);
-    campaign_config config = {.ledger = &ledger,
+    finding_list list = {.program = &program, .out = mkdtemp(folder.bytes)};
+    campaign_config config = {.findings = &list,
                               .base = base,
                               .engines = 1U << ENGINE_RANDOM,
                               .jobs = 1,
@@ -44,13 +44,13 @@ static void search(const ao_model *model, const schedule *base, uint64_t runs, t
     summary *summary = memory_zeroed(sizeof *summary);
     problem problem;
     summary_begin(summary, model);
-    if (!ledger.out) problem_write(&problem, "cannot make the folder %s: %s", folder.bytes, strerror(errno));
-    if (!ledger.out || !campaign_run(&config, summary, &problem))
+    if (!list.out) problem_write(&problem, "cannot make the folder %s: %s", folder.bytes, strerror(errno));
+    if (!list.out || !campaign_run(&config, summary, &problem))
         text_format(report, "%s\n", problem.text);
     else if (!summary->failures)
         summary_doubts(report, summary);
-    if (ledger.out) folder_remove(ledger.out);
-    ledger_free(&ledger);
+    if (list.out) folder_remove(list.out);
+    finding_list_free(&list);
     free(summary);
     text_free(&folder);
 }
