@@ -18,12 +18,13 @@ static name_id first_to_crash(const trace *trace, size_t place) {
 
 static name_id shape_of(const result *failure, size_t place) {
     const fault *fault = &failure->schedule.faults.items[place];
+    bool is_at_node = fault_is_timed(fault) || fault_kind_is_outage(fault->kind);
     text words = {0};
-    text_format(&words, "%s ", fault->kind <= FAULT_LAG ? "delay" : fault_kind_names[fault->kind]);
-    name_id crashed = fault->kind == FAULT_CRASH ? first_to_crash(&failure->trace, place) : 0;
-    if (fault->kind < FAULT_CRASH) text_add(&words, name_text(fault->event.type));
-    for (const char *at = name_text(crashed ? crashed : fault->event.node); fault->kind >= FAULT_CRASH && *at;
-         at++)
+    text_format(&words, "%s ", fault->kind <= FAULT_LAG ? "delay" : fault_rows[fault->kind].keyword);
+    name_id crashed =
+        fault_rows[fault->kind].action == ACTION_CRASH ? first_to_crash(&failure->trace, place) : 0;
+    if (!is_at_node) text_add(&words, name_text(fault->event.type));
+    for (const char *at = name_text(crashed ? crashed : fault->event.node); is_at_node && *at; at++)
         if (!isdigit((unsigned char)*at)) text_add_bytes(&words, at, 1);
     name_id shape = name_of(words.bytes);
     text_free(&words);

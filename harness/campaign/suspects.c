@@ -67,6 +67,7 @@ entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_op
                        .size = MIN(suspect->size, sizeof suspect->bytes)};
     campaign_gather(campaign);
     finding_examine(&finding, campaign->program, campaign->config->base, request, also_optimized);
+    if (suspect->verdict.error == ERROR_OWN) finding.result.verdict = suspect->verdict;
     if (finding.result.verdict.status < VERDICT_FAIL && !may_pass) blame_leftover_state(&finding, suspect);
     if (finding.result.verdict.status == VERDICT_ERROR) report_mistake(campaign, &finding, suspect);
     if (finding.result.verdict.status == VERDICT_FAIL) entry = report_failure(campaign, &finding, suspect);

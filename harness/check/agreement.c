@@ -25,15 +25,13 @@ void ao_agree_at(ao_site site, ao_world *world, const char *property, const char
     if (!require_setup(world, site, "ao_agree") || !require_name(world, site, property, "a property")) return;
     VECTOR(party) parties = {0};
     while (paths && list_next(&paths, &world->scratch))
-        vector_push(parties, (party){.path = arena_text(&world->arena, world->scratch.bytes)});
+        vector_push(parties, (party){.path = arena_text(&world->for_life.arena, world->scratch.bytes)});
     if (parties.count < 2)
         world_mistake(world, site, "ao_agree needs two or more paths, as in \"server.score, client.score\"");
-    agreement *added = arena_take(&world->arena, sizeof *added);
-    *added = (agreement){ao_intern(property),
-                         {ao_intern(site.file), site.line},
-                         arena_copy(&world->arena, parties.items, parties.count * sizeof(party)),
-                         parties.count,
-                         checks_counter(world, site, TALLY_AGREEMENT, property)};
+    agreement *added = arena_take(&world->for_life.arena, sizeof *added);
+    *added = (agreement){ao_intern(property), site_kept(site),
+                         arena_copy(&world->for_life.arena, parties.items, parties.count * sizeof(party)),
+                         parties.count, checks_counter(world, site, TALLY_AGREEMENT, property)};
     vector_push(world->checks->agreements, added);
     vector_free(parties);
 }
@@ -45,7 +43,7 @@ void agreements_finish_setup(ao_world *world) {
             if (!party->node) return;
             checks_of(party->node)->probed = true;
             void **probe = table_place(&world->checks->probes, field_path_key(field_path(0, party->path)));
-            if (!*probe) *probe = arena_zeroed(&world->arena, sizeof(field_probe));
+            if (!*probe) *probe = arena_zeroed(&world->for_life.arena, sizeof(field_probe));
             party->probe = *probe;
         }
 }

@@ -3,6 +3,7 @@
 
 #include "check/checks.h"
 #include "check/mismatch.h"
+#include "sim/command.h"
 #include "sim/ending.h"
 
 #include <inttypes.h>
@@ -127,6 +128,6 @@ void checkpoint_compare(ao_node *node, const command *checkpoint) {
 
 void checkpoints_compare_at_end(ao_world *world) {
     const commands *all = &world->run.context->commands;
-    for (size_t at = world->run.next_command; at < all->count; at++)
+    for (size_t at = world->inputs->next_command; at < all->count; at++)
         checkpoint_compare(world_node(world, all->items[at].node), &all->items[at]);
 }

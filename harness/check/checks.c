@@ -8,7 +8,7 @@
 #include "check/token.h"
 #include "sim/ending.h"
 #include "sim/event.h"
-#include "sim/node.h"
+
 #include "sim/tracing.h"
 
 /* Recording a large state after each of many steps takes quadratic time. */
@@ -70,11 +70,11 @@ static void write_payload(const void *subject, ao_fields *out) {
     const event *described = subject;
     ao_world *world = described->route->node->world;
     event *handled = world->run.event;
-    void *user = world->user;
+    void *user = world->run.user;
     world->run.event = NULL;
-    world->user = described->route->handler->config.user;
+    world->run.user = described->route->handler->config.user;
     described->route->handler->config.describe(&described->message, out);
-    world->user = user;
+    world->run.user = user;
     world->run.event = handled;
 }
 
@@ -95,7 +95,7 @@ static void describe(ao_world *world, const event *event, text *out) {
 static void release(void *user) {
     ao_world *world = user;
     checks *checks = world->checks;
-    for (size_t at = 0; checks->nodes && at < world->nodes.count; at++) {
+    for (size_t at = 0; checks->nodes && at < world->nodes->all.count; at++) {
         vector_free(checks->nodes[at].after_step);
         arena_free(&checks->nodes[at].trees[0]);
         arena_free(&checks->nodes[at].trees[1]);
@@ -110,7 +110,7 @@ static void release(void *user) {
 }
 
 void checks_attach(ao_world *world, tally *tally) {
-    world->checks = arena_zeroed(&world->arena, sizeof *world->checks);
+    world->checks = arena_zeroed(&world->for_life.arena, sizeof *world->checks);
     world->checks->tally = tally;
     world->observer = (observer){stepped, committed, crashed, checkpoint_compare, describe};
     ao_on_destroy(world, release, world);
@@ -118,10 +118,10 @@ void checks_attach(ao_world *world, tally *tally) {
 
 void checks_finish_setup(ao_world *world) {
     checks *checks = world->checks;
-    checks->nodes = arena_zeroed(&world->arena, world->nodes.count * sizeof *checks->nodes);
+    checks->nodes = arena_zeroed(&world->for_life.arena, world->nodes->all.count * sizeof *checks->nodes);
     FOR_EACH(check, checks->all) {
         if (!require_nodes(world, check->site, check->config.nodes) || !check->config.after_step) continue;
-        FOR_EACH(node, world->nodes) {
+        FOR_EACH(node, world->nodes->all) {
             if (check->config.nodes && !list_has(check->config.nodes, (*node)->config.name, true)) continue;
             vector_push(checks_of(*node)->after_step, check);
             (*node)->checked = true;
@@ -136,7 +136,7 @@ void checks_begin_run(ao_world *world) {
     checks->tokens.count = checks->traced_fields = checks->outcome = 0;
     checks->compares_checkpoints = checks->is_counted = false;
     arena_empty(&checks->trees);
-    for (size_t at = 0; at < world->nodes.count; at++) {
+    for (size_t at = 0; at < world->nodes->all.count; at++) {
         node_checks *own = &checks->nodes[at];
         own->crashes = 0;
         own->first_act = own->remembered = NULL;

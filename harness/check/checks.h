@@ -4,6 +4,7 @@
 
 #include "check/fields.h"
 #include "check/tally.h"
+#include "sim/node.h"
 
 typedef struct check {
     ao_check_config config;

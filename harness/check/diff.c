@@ -2,6 +2,7 @@
 #include "check/diff.h"
 
 #include "sim/ending.h"
+#include "sim/node.h"
 
 #include <inttypes.h>
 #include <string.h>

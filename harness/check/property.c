@@ -6,20 +6,25 @@
 #include "sim/ending.h"
 #include "sim/event.h"
 #include "sim/model.h"
+#include "sim/tracing.h"
 
 #include <inttypes.h>
+
+KEY_SPACE(monotones);
+KEY_SPACE(reports);
+KEY_SPACE(sometimes_names);
 
 void ao_check_at(ao_site site, ao_world *world, ao_check_config config) {
     if (!require_setup(world, site, "ao_check")) return;
     if (!config.after_step && !config.at_end && !config.goal)
         world_mistake(world, site, "ao_check needs .after_step, .at_end or .goal");
     config.name = ao_intern(config.name ? config.name : "goal");
-    config.nodes = arena_text(&world->arena, config.nodes);
-    vector_push(world->checks->all, (check){config, {ao_intern(site.file), site.line}});
+    config.nodes = arena_text(&world->for_life.arena, config.nodes);
+    vector_push(world->checks->all, (check){config, site_kept(site)});
 }
 
 void properties_check_at_end(ao_world *world) {
-    FOR_EACH(node, world->nodes) {
+    FOR_EACH(node, world->nodes->all) {
         const event *waiting = (*node)->first_command;
         if (waiting)
             world_fail(world, FAILURE_STUCK, waiting->route->type_text, waiting->route->handler->site,
@@ -27,16 +32,16 @@ void properties_check_at_end(ao_world *world) {
                        waiting->route->type_text, waiting->occurrence);
     }
     FOR_EACH(check, world->checks->all) {
-        world->user = check->config.user;
+        world->run.user = check->config.user;
         if (!world->run.stopped && check->config.goal && !check->config.goal(world))
             world_fail(world, FAILURE_STUCK, check->config.name, check->site,
                        "the goal \"%s\" is not reached at the end", check->config.name);
     }
     FOR_EACH(check, world->checks->all) {
-        world->user = check->config.user;
+        world->run.user = check->config.user;
         if (!world->run.stopped && check->config.at_end) check->config.at_end(world);
     }
-    world->user = NULL;
+    world->run.user = NULL;
 }
 
 typedef struct noted {
@@ -59,7 +64,7 @@ void monotones_end_transaction(ao_node *node, bool committed) {
     }
 }
 
-static uint64_t property_key(key_space space, const char *property, uint32_t node_index, uint64_t key) {
+static uint64_t property_key(const char *space, const char *property, uint32_t node_index, uint64_t key) {
     return table_key(space, hash_pair((uint64_t)name_of(property) << 32 | node_index, key));
 }
 
@@ -67,7 +72,7 @@ void ao_monotone_at(ao_site site, ao_node *node, const char *property, ao_monoto
     if (!require_run(node, site, "ao_monotone") || !world_counts(node->world)) return;
     node_checks *own = checks_of(node);
     monotone *known =
-        run_entry(node->world, property_key(KEY_MONOTONE, property, node->index, value.key), sizeof *known);
+        run_entry(node->world, property_key(&monotones, property, node->index, value.key), sizeof *known);
     if (known->crashes != own->crashes) known->now = known->committed;
     known->crashes = own->crashes;
     if (known->now.present &&
@@ -96,9 +101,9 @@ static void print_report(text *out, const ao_node *node, const ao_report_value *
 void ao_report_at(ao_site site, ao_node *node, const char *property, ao_report_value value) {
     if (!require_run(node, site, "ao_report") || !world_counts(node->world)) return;
     ao_world *world = node->world;
-    report *first = run_entry(world, property_key(KEY_REPORT, property, 0, value.key), sizeof *first);
+    report *first = run_entry(world, property_key(&reports, property, 0, value.key), sizeof *first);
     if (!first->node)
-        *first = (report){node, {value.key, value.value, arena_text(&world->run_arena, value.text)}};
+        *first = (report){node, {value.key, value.value, arena_text(&world->for_run.arena, value.text)}};
     const char *known = first->value.text;
     if (first->value.value == value.value &&
         (known && value.text ? !strcmp(known, value.text) : known == value.text))
@@ -117,19 +122,19 @@ void ao_sometimes_at(ao_site site, ao_world *world, const char *name) {
         require_setup(world, site, "ao_sometimes") ? require_name(world, site, name, "a \"sometimes\"") : 0;
     if (!declared) return;
     uint64_t *counter = checks_counter(world, site, TALLY_SOMETIMES, name);
-    *table_place(&world->table, table_key(KEY_SOMETIMES, declared)) = counter;
+    *table_place(&world->for_life.table, table_key(&sometimes_names, declared)) = counter;
     vector_push(world->checks->sometimes, declared);
 }
 
 void ao_reached_at(ao_site site, const char *sometimes) {
     ao_world *world = world_required("ao_reached");
     name_id name = name_of(sometimes);
-    uint64_t *counter = table_get(&world->table, table_key(KEY_SOMETIMES, name));
+    uint64_t *counter = table_get(&world->for_life.table, table_key(&sometimes_names, name));
     /* Shared code may reach what only another scenario declares. A slip there shows as one never reached. */
     if (!counter && model_scenario_count(world->model) > 1) {
         if (!world_counts(world)) return;
         counter = checks_counter(world, site, TALLY_SOMETIMES, name_text(name));
-        *table_place(&world->table, table_key(KEY_SOMETIMES, name)) = counter;
+        *table_place(&world->for_life.table, table_key(&sometimes_names, name)) = counter;
     }
     if (!counter) {
         nearest nearest = {.wrong = name_text(name)};

@@ -1,6 +1,9 @@
 /* Counts by name over many runs. */
 #include "check/tally.h"
-#include "sim/world.h"
+
+#include "sim/contract.h"
+#include "sim/fault_state.h"
+#include "sim/link.h"
 
 #include <stdio.h>
 
@@ -29,18 +32,17 @@ void progress_add(progress *total, const progress *more) {
     total->runs += more->runs;
     total->deliveries += more->deliveries;
     total->cut_off += more->cut_off;
-    for (int kind = 0; kind < FAULT_KINDS; kind++) total->faults_fired[kind] += more->faults_fired[kind];
+    FOR_EACH_FAULT_KIND(kind) total->faults_fired[kind] += more->faults_fired[kind];
     total->allowed |= more->allowed;
     total->has_fields |= more->has_fields;
 }
 
 void progress_add_world(progress *progress, const ao_world *world) {
-    progress->allowed |= world->allowed;
-    FOR_EACH(node, world->nodes) progress->has_fields |= (*node)->config.fields != NULL;
+    progress->allowed |= world->contract->allowed;
+    FOR_EACH(node, world->nodes->all) progress->has_fields |= (*node)->config.fields != NULL;
 }
 
 void progress_add_run(progress *progress, const ao_world *world) {
-    progress->deliveries += world->run.deliveries;
-    for (int kind = 0; kind < FAULT_KINDS; kind++)
-        progress->faults_fired[kind] += world->run.fired_by_kind[kind];
+    progress->deliveries += world->links->deliveries;
+    FOR_EACH(fault, world->faults->fired) progress->faults_fired[fault->kind]++;
 }

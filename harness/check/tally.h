@@ -29,7 +29,7 @@ typedef struct tally {
 /* What a search has done so far. */
 typedef struct progress {
     uint64_t runs, deliveries, cut_off;
-    uint64_t faults_fired[FAULT_KINDS];
+    uint64_t faults_fired[MAX_FAULT_KINDS];
     unsigned allowed; /* by any world so far */
     bool has_fields;  /* likewise */
 } progress;

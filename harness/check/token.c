@@ -35,26 +35,28 @@ typedef struct token_act {
     struct token_act *next;
 } token_act;
 
+KEY_SPACE(token_kinds);
+KEY_SPACE(tokens);
+KEY_SPACE(replicas);
+
 static uint64_t kind_key(const char *kind) {
-    return table_key(KEY_TOKEN_KIND, name_of(kind));
+    return table_key(&token_kinds, name_of(kind));
 }
 
 void ao_token_kind_at(ao_site site, ao_world *world, ao_token_config config) {
     if (!require_setup(world, site, "ao_token_kind") ||
         !require_name(world, site, config.kind, "a token kind"))
         return;
-    if (table_get(&world->table, kind_key(config.kind)))
+    if (table_get(&world->for_life.table, kind_key(config.kind)))
         world_mistake(world, site, "the token kind \"%s\" is declared twice", config.kind);
     if (config.where > AO_MEMORY)
         world_mistake(world, site, "`where` must be AO_EXTERNAL, AO_STORE or AO_MEMORY");
-    token_kind *kind = arena_zeroed(&world->arena, sizeof *kind);
+    token_kind *kind = arena_zeroed(&world->for_life.arena, sizeof *kind);
     config.kind = ao_intern(config.kind);
-    config.replicas = arena_text(&world->arena, config.replicas);
-    *kind = (token_kind){config,
-                         {ao_intern(site.file), site.line},
-                         NULL,
-                         checks_counter(world, site, TALLY_TOKEN, config.kind)};
-    *table_place(&world->table, kind_key(config.kind)) = kind;
+    config.replicas = arena_text(&world->for_life.arena, config.replicas);
+    *kind =
+        (token_kind){config, site_kept(site), NULL, checks_counter(world, site, TALLY_TOKEN, config.kind)};
+    *table_place(&world->for_life.table, kind_key(config.kind)) = kind;
     vector_push(world->checks->token_kinds, kind);
 }
 
@@ -62,8 +64,8 @@ void tokens_finish_setup(ao_world *world) {
     FOR_EACH(each, world->checks->token_kinds) {
         token_kind *kind = *each;
         if (!kind->config.replicas || !require_nodes(world, kind->site, kind->config.replicas)) continue;
-        kind->is_replica = arena_zeroed(&world->arena, world->nodes.count);
-        FOR_EACH(node, world->nodes)
+        kind->is_replica = arena_zeroed(&world->for_life.arena, world->nodes->all.count);
+        FOR_EACH(node, world->nodes->all)
             kind->is_replica[(*node)->index] = list_has(kind->config.replicas, (*node)->config.name, true);
     }
 }
@@ -84,11 +86,50 @@ static void print_act(text *out, const token_act *act) {
     text_add_duration(out, act->at_us);
 }
 
-/* In the wording, %1 is the act, %2 the other act, %t the issued terms and %T the act's. */
-static void fail(failure_kind kind, const token_act *act, const token_act *other, const char *wording) {
+/* The same in every process, unlike its key. */
+static uint64_t subject_of(const token *token) {
+    return hash_text(token->terms.text ? token->terms.text : "",
+                     hash_text(token->kind->config.kind, token->terms.id)) |
+           1;
+}
+
+typedef enum breach {
+    APPLIED_TWICE,
+    NEVER_ISSUED,
+    OTHER_TERMS,
+    APPLIED_WHEN_CANCELLED,
+    CANCELLED_WHEN_APPLIED,
+    ISSUE_UNCOMMITTED,
+    APPLICATION_UNCOMMITTED,
+    MISSING_AT_REPLICA,
+    NEVER_APPLIED
+} breach;
+
+/* In a wording, %1 is the act, %2 the other act, %t the issued terms and %T the act's. */
+static const struct {
+    failure_kind kind;
+    const char *wording;
+} breaches[] = {[APPLIED_TWICE] = {FAILURE_TOKEN_TWICE, " was applied %2, and again %1"},
+                [NEVER_ISSUED] = {FAILURE_TOKEN_MISMATCH, " was applied %1, but never issued"},
+                [OTHER_TERMS] = {FAILURE_TOKEN_MISMATCH, " was issued with %t, but applied with %T"},
+                [APPLIED_WHEN_CANCELLED] = {FAILURE_TOKEN_MISMATCH, " was cancelled %2, and applied %1"},
+                [CANCELLED_WHEN_APPLIED] = {FAILURE_TOKEN_MISMATCH, " was applied %2, and cancelled %1"},
+                [ISSUE_UNCOMMITTED] =
+                    {FAILURE_TOKEN_MISMATCH,
+                     " was applied %1, but its issuing was never committed: where tokens count in the store, "
+                     "the node that issues one must commit too"},
+                [APPLICATION_UNCOMMITTED] = {FAILURE_TOKEN_LOST,
+                                             " was issued %1 and applied %2, but that was never committed"},
+                [MISSING_AT_REPLICA] = {FAILURE_TOKEN_LOST, " was issued %1, but is not applied %2"},
+                [NEVER_APPLIED] = {FAILURE_TOKEN_LOST,
+                                   " was issued %1, and is neither applied nor cancelled at the end"}};
+
+static void fail(breach breach, const token_act *act, const token_act *other) {
+    ao_world *world = act->node->world;
+    if (!world_counts(world)) return;
     text message = {0};
     print_token(&message, act->token);
-    for (; *wording; wording++) {
+    for (const char *wording = breaches[breach].wording; *wording; wording++) {
         if (*wording != '%')
             text_add_bytes(&message, wording, 1);
         else if (*++wording == 't' || *wording == 'T')
@@ -96,15 +137,16 @@ static void fail(failure_kind kind, const token_act *act, const token_act *other
         else
             print_act(&message, *wording == '2' && other ? other : act);
     }
-    world_fail(act->node->world, kind, act->token->kind->config.kind, act->site, "%s", message.bytes);
+    world_fail(world, breaches[breach].kind, act->token->kind->config.kind, act->site, "%s", message.bytes);
+    world->verdict->variant = breach;
+    world->verdict->subject = subject_of(act->token);
     text_free(&message);
 }
 
 /* The act that applies the token in the node's scope, if one counts now. */
 static const token_act **application(token *token, const ao_node *node) {
     if (!token->kind->is_replica) return &token->last[AO_APPLY];
-    return run_entry(node->world, table_key(KEY_REPLICA, token->key + node->index),
-                     sizeof(const token_act *));
+    return run_entry(node->world, table_key(&replicas, token->key + node->index), sizeof(const token_act *));
 }
 
 static bool same_terms(const ao_token *a, const ao_token *b) {
@@ -115,12 +157,10 @@ static void count_application(const token_act *act) {
     token *token = act->token;
     const token_act **earlier = application(token, act->node);
     *token->kind->applied += act->node->world->checks->is_counted;
-    if (*earlier) fail(FAILURE_TOKEN_TWICE, act, *earlier, " was applied %2, and again %1");
-    if (!token->announced) fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was applied %1, but never issued");
-    if (!same_terms(&token->terms, &act->terms))
-        fail(FAILURE_TOKEN_MISMATCH, act, NULL, " was issued with %t, but applied with %T");
-    if (token->counts[AO_CANCEL])
-        fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_CANCEL], " was cancelled %2, and applied %1");
+    if (*earlier) fail(APPLIED_TWICE, act, *earlier);
+    if (!token->announced) fail(NEVER_ISSUED, act, NULL);
+    if (!same_terms(&token->terms, &act->terms)) fail(OTHER_TERMS, act, NULL);
+    if (token->counts[AO_CANCEL]) fail(APPLIED_WHEN_CANCELLED, act, token->last[AO_CANCEL]);
     *earlier = act;
 }
 
@@ -128,7 +168,7 @@ static void count(const token_act *act) {
     token *token = act->token;
     if (act->verb == AO_APPLY) count_application(act);
     if (act->verb == AO_CANCEL && token->counts[AO_APPLY])
-        fail(FAILURE_TOKEN_MISMATCH, act, token->last[AO_APPLY], " was applied %2, and cancelled %1");
+        fail(CANCELLED_WHEN_APPLIED, act, token->last[AO_APPLY]);
     if (act->verb != AO_ISSUE || !token->counts[AO_ISSUE]) token->last[act->verb] = act;
     token->counts[act->verb]++;
 }
@@ -150,7 +190,7 @@ void tokens_crash(ao_node *node) {
 
 static const token_kind *require_kind(ao_node *node, ao_site site, ao_token_verb verb, const char *name) {
     ao_world *world = node->world;
-    const token_kind *kind = table_get(&world->table, kind_key(name));
+    const token_kind *kind = table_get(&world->for_life.table, kind_key(name));
     if (!kind) {
         nearest nearest = {.wrong = name ? name : ""};
         FOR_EACH(declared, world->checks->token_kinds) nearest_offer(&nearest, (*declared)->config.kind);
@@ -168,20 +208,19 @@ static const token_kind *require_kind(ao_node *node, ao_site site, ao_token_verb
 static token_act *make_act(ao_node *node, ao_site site, ao_token_verb verb, const token_kind *kind,
                            ao_token terms) {
     ao_world *world = node->world;
-    uint64_t key =
-        table_key(KEY_TOKEN,
-                  hash_pair(terms.text ? hash_text(terms.text, (uintptr_t)kind) : (uintptr_t)kind, terms.id));
+    uint64_t key = table_key(
+        &tokens, hash_pair(terms.text ? hash_text(terms.text, (uintptr_t)kind) : (uintptr_t)kind, terms.id));
     token *token = run_entry(world, key, sizeof *token);
-    terms.text = token->kind ? token->terms.text : arena_text(&world->run_arena, terms.text);
-    terms.payee = arena_text(&world->run_arena, terms.payee);
+    terms.text = token->kind ? token->terms.text : arena_text(&world->for_run.arena, terms.text);
+    terms.payee = arena_text(&world->for_run.arena, terms.payee);
     if (!token->kind) {
         *token = (struct token){.kind = kind, .key = key, .terms = terms};
         vector_push(world->checks->tokens, token);
     }
     if (verb == AO_ISSUE && !token->counts[AO_ISSUE]) token->terms = terms;
     token->announced |= verb == AO_ISSUE;
-    token_act *act = arena_take(&world->run_arena, sizeof *act);
-    *act = (token_act){token, verb, node, site, terms, world->run.now_us, NULL};
+    token_act *act = arena_take(&world->for_run.arena, sizeof *act);
+    *act = (token_act){token, verb, node, site, terms, world_now(world), NULL};
     run_limit_memory(world);
     return act;
 }
@@ -195,7 +234,8 @@ static void record_act(const token_act *act) {
     /* An outline needs it only as a numbered effect. */
     record_kind kind =
         external && !world_traces(act->node->world, RECORD_TOKEN) ? RECORD_EFFECT : RECORD_TOKEN;
-    world_record_text(act->node->world, act->site, (record){.kind = kind, .number = external}, "%s",
+    world_record_text(act->node->world, act->site,
+                      (record){.kind = kind, .number = external, .subject = subject_of(act->token)}, "%s",
                       line.bytes);
     text_free(&line);
 }
@@ -222,7 +262,7 @@ void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *na
 }
 
 static const token_act *uncommitted_application(const ao_world *world, const token *token) {
-    FOR_EACH(node, world->nodes)
+    FOR_EACH(node, world->nodes->all)
         for (const token_act *act = checks_of(*node)->first_act; act; act = act->next)
             if (act->token == token && act->verb == AO_APPLY) return act;
     return NULL;
@@ -231,15 +271,13 @@ static const token_act *uncommitted_application(const ao_world *world, const tok
 static void check_applied(ao_world *world, token *token, ao_node *replica) {
     if (*application(token, replica)) return;
     const token_act *uncommitted = uncommitted_application(world, token);
-    token_act missing = {.node = replica, .at_us = world->run.now_us};
+    token_act missing = {.node = replica, .at_us = world_now(world)};
     if (uncommitted)
-        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], uncommitted,
-             " was issued %1 and applied %2, but that was never committed");
+        fail(APPLICATION_UNCOMMITTED, token->last[AO_ISSUE], uncommitted);
     else if (replica)
-        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], &missing, " was issued %1, but is not applied %2");
+        fail(MISSING_AT_REPLICA, token->last[AO_ISSUE], &missing);
     else
-        fail(FAILURE_TOKEN_LOST, token->last[AO_ISSUE], NULL,
-             " was issued %1, and is neither applied nor cancelled at the end");
+        fail(NEVER_APPLIED, token->last[AO_ISSUE], NULL);
 }
 
 void tokens_check_at_end(ao_world *world) {
@@ -248,12 +286,10 @@ void tokens_check_at_end(ao_world *world) {
         const token_kind *kind = token->kind;
         if (world->run.stopped) return;
         if (kind->config.where == AO_STORE && token->counts[AO_APPLY] && !token->counts[AO_ISSUE])
-            fail(FAILURE_TOKEN_MISMATCH, token->last[AO_APPLY], NULL,
-                 " was applied %1, but its issuing was never committed: where tokens count in the store, "
-                 "the node that issues one must commit too");
+            fail(ISSUE_UNCOMMITTED, token->last[AO_APPLY], NULL);
         if (!token->counts[AO_ISSUE] || token->counts[AO_CANCEL] || kind->config.at_most_once) continue;
         if (!kind->is_replica) check_applied(world, token, NULL);
-        for (size_t at = 0; kind->is_replica && at < world->nodes.count; at++)
-            if (kind->is_replica[at]) check_applied(world, token, world->nodes.items[at]);
+        for (size_t at = 0; kind->is_replica && at < world->nodes->all.count; at++)
+            if (kind->is_replica[at]) check_applied(world, token, world->nodes->all.items[at]);
     }
 }

@@ -60,13 +60,13 @@ bool trial_prepare(trial *trial, runner *runner) {
     trial->reference = (reference){0};
     trial->world = runner_world(runner, &trial->context);
     if (!trial->world) return false;
-    trial->world->monitor = (monitor){0};
+    trial->world->tracer->monitor = (monitor){0};
     world_prepare(trial->world, &trial->context);
     return !trial->world->run.stopped;
 }
 
 static void begin(trial *trial, monitor monitor) {
-    trial->world->monitor = monitor;
+    trial->world->tracer->monitor = monitor;
     world_begin(trial->world, &trial->context);
     checks_begin_run(trial->world);
 }
@@ -80,7 +80,7 @@ void trial_begin(trial *trial) {
 static uint64_t digest_world(trial *trial, const field **trees) {
     ao_world *world = trial->world;
     uint64_t sum = 0;
-    FOR_EACH(node, world->nodes) {
+    FOR_EACH(node, world->nodes->all) {
         if (!(*node)->config.fields) continue;
         field_request request = {.tree = trees ? &trial->arena : NULL,
                                  .strict = true,
@@ -97,7 +97,7 @@ static void fail_diverged(trial *trial) {
     ao_world *world = trial->world;
     mismatch found = {.world = world};
     const ao_node *first = NULL;
-    FOR_EACH(node, world->nodes) {
+    FOR_EACH(node, world->nodes->all) {
         if (!(*node)->config.fields) continue;
         const field *actual = fields_of_node(*node, (field_request){.tree = &world->checks->trees}).root;
         mismatch_compare(&found, DIFF_STABLE, (*node)->config.name, trial->reference.fields[(*node)->index],
@@ -118,7 +118,7 @@ static void finish(trial *trial, const field **trees) {
     verdict *verdict = world->verdict;
     world_settle(world);
     if (world->run.stopped) return;
-    if (world->monitor.pulse) ++*world->monitor.pulse;
+    if (world->tracer->monitor.pulse) ++*world->tracer->monitor.pulse;
     verdict->digest = digest_world(trial, trees);
     verdict->has_digest = true;
     checkpoints_compare_at_end(world);
@@ -135,20 +135,22 @@ static void run_without_faults(trial *trial, monitor monitor) {
     ao_world *world = trial->world;
     reference *reference = &trial->reference;
     arena_empty(&trial->arena);
-    reference->fields = arena_zeroed(&trial->arena, world->nodes.count * sizeof(const field *));
+    reference->fields = arena_zeroed(&trial->arena, world->nodes->all.count * sizeof(const field *));
     begin(trial, monitor);
     world->checks->compares_checkpoints = true;
     finish(trial, reference->fields);
     reference->passed = world->verdict->status == VERDICT_PASS;
     reference->digest = world->verdict->digest;
     reference->outcome = world->checks->outcome;
-    reference->timer_octaves = world->run.timer_octaves;
-    for (int kind = 0; kind < POINT_KINDS; kind++) reference->points[kind] = world->run.points[kind].count;
+    reference->timer_octaves = world->clock->timer_octaves;
+    for (int kind = 0; kind < POINT_KINDS; kind++)
+        reference->points[kind] = world->faults->points[kind].count;
 }
 
 void trial_run_reference(trial *trial) {
     run_without_faults(trial, (monitor){.pulse = trial->runner->monitor.pulse,
-                                        .fingerprint = trial->runner->monitor.fingerprint});
+                                        .fingerprint = trial->runner->monitor.fingerprint,
+                                        .audit = trial->runner->monitor.audit});
 }
 
 void trial_skip_reference(trial *trial) {
@@ -160,19 +162,19 @@ void trial_finish(trial *trial) {
     const reference *reference = &trial->reference;
     finish(trial, NULL);
     if (!world->run.stopped && !reference->passed) {
-        if (world->monitor.journal) journal_empty(world->monitor.journal);
-        run_without_faults(trial, world->monitor);
+        if (world->tracer->monitor.journal) journal_empty(world->tracer->monitor.journal);
+        run_without_faults(trial, world->tracer->monitor);
     } else if (!world->run.stopped && world->checks->outcome == reference->outcome &&
                world->verdict->digest != reference->digest) {
         fail_diverged(trial);
     }
-    if (world->monitor.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
+    if (world->tracer->monitor.level && world->verdict->status != VERDICT_ERROR) given_record_stale(world);
 }
 
 void trial_finish_with(trial *trial, chooser chooser) {
-    trial->world->chooser = chooser;
+    trial->world->faults->chooser = chooser;
     trial_finish(trial);
-    trial->world->chooser = (struct chooser){0};
+    trial->world->faults->chooser = (struct chooser){0};
 }
 
 void trial_run(trial *trial, const faults *faults, const char *file) {
@@ -189,5 +191,5 @@ void trial_free(trial *trial) {
 
 uint64_t run_signature(const ao_world *world) {
     const verdict *verdict = world->verdict;
-    return hash_pair(world->run.fingerprint + verdict->status, verdict->has_digest ? verdict->digest : 0);
+    return hash_pair(world->tracer->fingerprint + verdict->status, verdict->has_digest ? verdict->digest : 0);
 }

@@ -4,6 +4,8 @@
 
 #include "check/fields.h"
 #include "check/tally.h"
+#include "sim/fault_state.h"
+#include "sim/tracing.h"
 
 /* Keeps a model's worlds, one for each scenario. Set the first three members and zero the rest. */
 typedef struct runner {

@@ -48,8 +48,8 @@ static bool find_step(const result *result, const char *words, uint32_t *step, p
         return problem_set(problem, "--break: %s", problem->text);
     FOR_EACH(record, result->trace.records) {
         *step = record->step;
-        if (record->kind == RECORD_HANDLE && (is_number ? record->step == strtoull(words, NULL, 10)
-                                                        : !memcmp(&record->event, &event, sizeof event)))
+        if (record->kind == RECORD_HANDLE &&
+            (is_number ? record->step == strtoull(words, NULL, 10) : event_equals(&record->event, &event)))
             return true;
     }
     return problem_set(problem,

@@ -56,7 +56,7 @@ static json_t *describe(invocation *invocation, worker *worker, const context *c
     result result = {0};
     worker_use(worker, context);
     worker_ask(worker, (request){.kind = REQUEST_DESCRIBE}, NULL, &result);
-    const char *answer = trace_answer(&result.trace, "world");
+    const char *answer = trace_answer(&result.trace, ANSWER_WORLD);
     json_t *world = answer ? json_loads(answer, 0, NULL) : NULL;
     problem problem;
     verdict_to_problem(&result.verdict, &problem);

@@ -81,8 +81,9 @@ static verdict_status report_briefly(invocation *invocation, const source *sourc
     return status;
 }
 
-static void write_answer(invocation *invocation, const result *result, flag flag, const char *name) {
-    const char *answer = trace_answer(&result->trace, name);
+static void write_answer(invocation *invocation, const result *result, flag flag, answer_kind kind,
+                         const char *name) {
+    const char *answer = trace_answer(&result->trace, kind);
     problem problem = {"the run died before the file could be written"};
     if (has_flag(invocation, flag) &&
         (!answer || !file_write(invocation->flags.values[flag], answer, strlen(answer), &problem)))
@@ -140,8 +141,8 @@ void replay_source(invocation *invocation, const source *source, bool alone) {
         debug_source(invocation, source);
     } else if (source_examine(source, invocation, &finding)) {
         replay_report(invocation, source, &finding, alone);
-        write_answer(invocation, &finding.result, FLAG_WRITE_LOG, "log");
-        write_answer(invocation, &finding.result, FLAG_WRITE_SNAPSHOT, "snapshot");
+        write_answer(invocation, &finding.result, FLAG_WRITE_LOG, ANSWER_LOG, "log");
+        write_answer(invocation, &finding.result, FLAG_WRITE_SNAPSHOT, ANSWER_SNAPSHOT, "snapshot");
     }
     finding_free(&finding);
 }

@@ -39,11 +39,16 @@ static bool read_operand(source *source, const char *operand, problem *problem) 
                problem_set(problem, "%s: %s", operand, problem->text);
     }
     source->kind = SOURCE_BYTES;
+    unsigned version = input_version(source->bytes.bytes, source->bytes.size);
+    if (version > INPUT_VERSION)
+        return problem_set(problem,
+                           "%s holds fuzz bytes of version %u, and this anyorder reads up to %d: upgrade it",
+                           operand, version, INPUT_VERSION);
     return !is_plain_text(&source->bytes) ||
            problem_set(problem,
-                       "%s is text, but not a schedule, which starts with \"anyorder %d\"; a command log "
-                       "goes after --commands",
-                       operand, FORMAT_VERSION);
+                       "%s is text, but not a schedule, which starts with \"anyorder 1\"; a command log goes "
+                       "after --commands",
+                       operand);
 }
 
 static bool apply_logs(context *context, const flags *flags, problem *problem) {

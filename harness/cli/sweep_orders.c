@@ -17,7 +17,7 @@ typedef struct matrix {
 
 static void print_message(text *out, const swept_message *message) {
     event_print(out, &(event_id){EVENT_MESSAGE, name_of(message->from), name_of(message->node),
-                                 name_of(message->type), message->occurrence, 1});
+                                 name_of(message->type), message->occurrence, 1, 0});
 }
 
 static bool is_first_at_node(const sweep *state, size_t place) {

@@ -346,6 +346,12 @@ bool ao_effect_at(ao_site site, ao_node *node, const char *name);
 bool ao_maybe_at(ao_site site, ao_node *node, const char *name);
 #define ao_maybe(node, name) ao_maybe_at(AO_HERE, node, name)
 
+/* The same with `count` answers, from 0 on: it is 0 unless the schedule says otherwise, and shrinks towards
+ * 0. So make 0 the ordinary case. */
+#define AO_MAX_CHOICES (1U << 20)
+uint32_t ao_choose_at(ao_site site, ao_node *node, const char *name, uint32_t count);
+#define ao_choose(node, name, count) ao_choose_at(AO_HERE, node, name, count)
+
 /* A number below `bound` (0 means any), fixed by the workload seed, the node and the stream's name. A stream
  * never rewinds, even after a crash, until ao_random_open() starts it over for a key: the same key then
  * gives the same numbers. In a workload callback the node is NULL. */

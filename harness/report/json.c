@@ -30,13 +30,38 @@ static json_t *source_to_json(const char *file, int line) {
 }
 
 static json_t *event_to_json(const event_id *event) {
-    static const char *const kinds[] = {"", "message", "command", "timer", "start", "maybe"};
+    static const char *const kinds[] = {"", "message", "command", "timer", "start", "choice"};
     text name = {0};
     event_print(&name, event);
-    return json_pack("{s:s, s:o, s:s, s:o, s:I, s:I, s:o}", "kind", kinds[event->kind], "from",
+    return json_pack("{s:s, s:o, s:s, s:o, s:I, s:I, s:o}", "kind",
+                     event->asks == FAULT_MAYBE ? "maybe" : kinds[event->kind], "from",
                      or_null(name_text(event->from)), "to", name_text(event->node), "type",
                      or_null(name_text(event->type)), "occurrence", (json_int_t)event->occurrence, "copy",
                      (json_int_t)event->copy, "name", take(&name));
+}
+
+/* What a reader would otherwise have to take from the text. */
+static void put_particulars(json_t *object, const record *record) {
+    switch (record->kind) {
+    case RECORD_FAULT:
+    case RECORD_RECOVER:
+        json_put(object, "fault",
+                 json_pack("{s:I, s:s, s:s}", "number", (json_int_t)record->number, "kind",
+                           fault_rows[record->detail].keyword, "action",
+                           fault_action_names[fault_rows[record->detail].action]));
+        break;
+    case RECORD_LOST:
+    case RECORD_WAIT: json_put(object, "reason", json_text(hindrance_words[record->detail])); break;
+    case RECORD_HANDLE:
+        if (*record->text) json_put(object, "payload", json_text(record->text));
+        break;
+    case RECORD_STATE:
+        json_put(object, "field", json_text(record->text));
+        json_put(object, "before", or_null(record->before));
+        json_put(object, "after", or_null(record->after));
+        break;
+    default: break;
+    }
 }
 
 static json_t *record_to_json(const record *record) {
@@ -45,18 +70,17 @@ static json_t *record_to_json(const record *record) {
         text_add(&words, record->text);
     else
         record_print(&words, record);
-    json_t *object =
-        json_pack("{s:s, s:I, s:o, s:o}", "kind", record_kind_names[record->kind], "time_us",
-                  (json_int_t)record->at_us, "node", or_null(name_text(record->node)), "text", take(&words));
+    json_t *object = json_pack(
+        "{s:s, s:I, s:o, s:o}", "kind",
+        record->kind == RECORD_CHOICE && record->event.asks == FAULT_MAYBE ? "maybe"
+                                                                           : record_kind_names[record->kind],
+        "time_us", (json_int_t)record->at_us, "node", or_null(name_text(record->node)), "text", take(&words));
     if (record->step) json_put(object, "step", json_integer(record->step));
     if (record->cause) json_put(object, "cause", json_integer(record->cause));
     if (record->event.occurrence) json_put(object, "event", event_to_json(&record->event));
     if (*record->file) json_put(object, "source", source_to_json(record->file, record->line));
     if (*record->stack) json_put(object, "stack", json_text(record->stack));
-    if (record->kind != RECORD_STATE) return object;
-    json_put(object, "field", json_text(record->text));
-    json_put(object, "before", or_null(record->before));
-    json_put(object, "after", or_null(record->after));
+    put_particulars(object, record);
     return object;
 }
 
@@ -77,9 +101,10 @@ json_t *stale_to_json(const schedule *given, const result *result) {
     FOR_EACH(record, result->trace.records) {
         if (record->kind != RECORD_STALE || record->number >= given->faults.count) continue;
         const fault *fault = &given->faults.items[record->number];
-        json_append(lines,
-                    json_pack("{s:o, s:i, s:o, s:o}", "file", json_text(given->context.file), "line",
-                              fault->line, "fault", fault_to_json(fault), "reason", json_text(record->text)));
+        text reason = {0};
+        record_print(&reason, record);
+        json_append(lines, json_pack("{s:o, s:i, s:o, s:o}", "file", json_text(given->context.file), "line",
+                                     fault->line, "fault", fault_to_json(fault), "reason", take(&reason)));
     }
     return lines;
 }

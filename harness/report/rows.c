@@ -12,7 +12,7 @@ typedef struct chooser {
 } chooser;
 
 static bool starts_row(const record *record) {
-    if (record->kind == RECORD_LOST) return strcmp(record->text, "dropped") != 0; /* its fault has said so */
+    if (record->kind == RECORD_LOST) return record->detail != HINDERED_DROPPED; /* its fault has said so */
     if (record->kind == RECORD_STATE) return false;
     return record->kind == RECORD_HANDLE ||
            (!record->step && (record->kind == RECORD_FAULT || record->kind > RECORD_HANDLE));
@@ -38,11 +38,8 @@ static void weigh(const chooser *chooser, row *row, unsigned weight) {
 }
 
 static bool is_about_token(const record *record, const verdict *verdict) {
-    const char *end = strstr(verdict->message, " was "), *name = strchr(record->text, ' ');
-    if (record->kind != RECORD_TOKEN || !end || !name) return false;
-    size_t size = (size_t)(end - verdict->message);
-    return !strncmp(name + 1, verdict->message, size) &&
-           (!name[size + 1] || !strcmp(name + size + 1, " again"));
+    return record->kind == RECORD_TOKEN && verdict->status == VERDICT_FAIL &&
+           record->subject == verdict->subject;
 }
 
 static bool changes_same_field(const record *change, const row *failing) {
@@ -55,10 +52,8 @@ static bool changes_same_field(const record *change, const row *failing) {
 static bool is_named_by_fault(const event_id *event, const faults *faults) {
     FOR_EACH(fault, *faults) {
         event_id original = *event;
-        if (fault->kind == FAULT_DUPLICATE || fault->kind == FAULT_CRASH) original.copy = fault->event.copy;
-        if (!memcmp(&original, &fault->event, sizeof original) ||
-            !memcmp(event, &fault->until, sizeof *event))
-            return true;
+        if (!fault_kind_is_fate(fault->kind)) original.copy = fault->event.copy;
+        if (event_equals(&original, &fault->event) || event_equals(event, &fault->until)) return true;
     }
     return false;
 }

@@ -16,7 +16,7 @@ enum { LABEL_COLUMNS = 13, LINE_COLUMNS = 100 };
 
 static uint64_t total_faults(const progress *progress) {
     uint64_t total = 0;
-    for (int kind = 0; kind < FAULT_KINDS; kind++) total += progress->faults_fired[kind];
+    FOR_EACH_FAULT_KIND(kind) total += progress->faults_fired[kind];
     return total;
 }
 
@@ -27,11 +27,7 @@ static size_t count_tallies(const summary *summary, tally_kind kind, bool only_h
 }
 
 static bool is_allowed(const progress *progress, fault_kind kind) {
-    static const unsigned needs[FAULT_KINDS] = {[FAULT_DROP] = AO_LOSE,
-                                                [FAULT_DUPLICATE] = AO_DUPLICATE,
-                                                [FAULT_CRASH] = AO_CRASH,
-                                                [FAULT_PAUSE] = AO_PAUSE};
-    return (progress->allowed & needs[kind]) == needs[kind];
+    return fault_kind_is_allowed(kind, progress->allowed);
 }
 
 void summary_begin(summary *summary, const ao_model *model) {
@@ -111,12 +107,14 @@ static void print_tallies(text *out, const summary *summary, const char *label, 
 
 static void print_faults(text *out, const progress *progress) {
     listing fired = {out, "faults fired", 0}, forbidden = {out, "not allowed", 0};
-    for (int kind = 0; kind < FAULT_KINDS; kind++)
-        if (progress->faults_fired[kind] || (is_allowed(progress, kind) && kind != FAULT_MAYBE))
-            add_item(&fired, fault_kind_names[kind], &progress->faults_fired[kind]);
+    FOR_EACH_FAULT_KIND(kind)
+        if (progress->faults_fired[kind] ||
+            (is_allowed(progress, kind) &&
+             (fault_rows[kind].flag || fault_rows[kind].points != AT(POINT_CHOICE))))
+            add_item(&fired, fault_rows[kind].keyword, &progress->faults_fired[kind]);
     end_listing(&fired);
-    for (int kind = 0; kind < FAULT_KINDS; kind++)
-        if (!is_allowed(progress, kind)) add_item(&forbidden, fault_kind_names[kind], NULL);
+    FOR_EACH_FAULT_KIND(kind)
+        if (!is_allowed(progress, kind)) add_item(&forbidden, fault_rows[kind].keyword, NULL);
     if (!(progress->allowed & AO_LATE_TIMERS)) add_item(&forbidden, "late timers", NULL);
     if (forbidden.column) text_add(out, " (by the model's fault contract)\n");
 }
@@ -207,10 +205,10 @@ static json_t *tallies_to_json(const summary *summary, tally_kind kind) {
 void summary_to_json(json_t *object, const summary *summary) {
     const progress *progress = &summary->progress;
     json_t *fired = json_object(), *forbidden = json_array();
-    for (int kind = 0; kind < FAULT_KINDS; kind++) {
-        json_put(fired, fault_kind_names[kind], json_integer((json_int_t)progress->faults_fired[kind]));
+    FOR_EACH_FAULT_KIND(kind) {
+        json_put(fired, fault_rows[kind].keyword, json_integer((json_int_t)progress->faults_fired[kind]));
         if (progress->runs && !is_allowed(progress, kind))
-            json_append(forbidden, json_text(fault_kind_names[kind]));
+            json_append(forbidden, json_text(fault_rows[kind].keyword));
     }
     json_put(object, "seed", json_integer((json_int_t)summary->seed));
     json_put(object, "engine", json_text(summary->engine));

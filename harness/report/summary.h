@@ -4,7 +4,8 @@
 
 #include "base/json.h"
 #include "check/tally.h"
-#include "sim/world.h"
+#include "sim/trace.h"
+#include "sim/verdict.h"
 
 enum { TICKS_PER_SECOND = 10 };
 

@@ -3,6 +3,7 @@
 
 #include "base/frame.h"
 #include "report/story.h"
+#include "sim/record_text.h"
 
 #include <string.h>
 
@@ -172,6 +173,8 @@ void print_stale(text *out, const schedule *given, const result *result) {
         print_place(out, given->context.file, fault->line);
         text_add(out, ": \"");
         fault_print(out, fault, false);
-        text_format(out, "\" no longer fires: %s\n", record->text);
+        text_add(out, "\" no longer fires: ");
+        record_print(out, record);
+        text_add(out, "\n");
     }
 }

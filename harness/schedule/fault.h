@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "base/text.h"
+#include "schedule/fault_table.h"
 
 /* About 31 years: no sum of times and durations comes near overflow, or near AO_AFTER_HEAL. */
 #define MAX_TIME_US INT64_C(1000000000000000)
@@ -15,7 +15,7 @@ typedef enum event_kind {
     EVENT_COMMAND,
     EVENT_TIMER,
     EVENT_START,
-    EVENT_MAYBE
+    EVENT_CHOICE
 } event_kind;
 
 /* The nth event of a type at a node, never a place in a queue. Copy 1 is the original. */
@@ -23,28 +23,15 @@ typedef struct event_id {
     event_kind kind;
     name_id from, node, type;
     uint32_t occurrence, copy;
+    fault_kind asks; /* of a choice: the kind of fault that can answer it */
 } event_id;
-
-/* Simplest first: the shrinker prefers the earlier kinds. */
-typedef enum fault_kind {
-    FAULT_HOLD,
-    FAULT_LAG,
-    FAULT_DROP,
-    FAULT_DUPLICATE,
-    FAULT_MAYBE,
-    FAULT_CRASH,
-    FAULT_PAUSE,
-    FAULT_CUT,
-    FAULT_KINDS
-} fault_kind;
-extern const char *const fault_kind_names[FAULT_KINDS];
 
 typedef struct fault {
     fault_kind kind;
     /* A fault at a time has EVENT_NONE here, with just its node. */
     event_id event;
     event_id until; /* a hold with EVENT_NONE lasts as long as the contract lets it */
-    uint32_t effects;
+    uint32_t effects, value;
     int64_t at_us, length_us;
     name_id peers; /* of a cut: a comma-separated list, or 0 for every other node */
     bool one_way;  /* of a cut: only what the node sends */
@@ -52,17 +39,17 @@ typedef struct fault {
 } fault;
 typedef VECTOR(fault) faults;
 
-/* A bit for crashes, one for fault points, and one for all that only disturb messages and timers. */
-static inline unsigned fault_class(fault_kind kind) {
-    return kind == FAULT_CRASH ? 2 : kind == FAULT_MAYBE ? 4 : 1;
-}
-
 static inline bool fault_is_timed(const fault *fault) {
     return fault->event.kind == EVENT_NONE;
 }
 
 static inline bool fault_has_length(const fault *fault) {
-    return fault->kind != FAULT_HOLD && fault->kind != FAULT_DROP && fault->kind != FAULT_MAYBE;
+    return fault_rows[fault->kind].length;
+}
+
+/* The flag that the contract must have for such a fault at such an event, or 0. */
+static inline unsigned fault_flag_at(fault_kind kind, event_kind event) {
+    return fault_rows[kind].flag | (event == EVENT_TIMER ? fault_rows[kind].timer_flag : 0);
 }
 
 /* The same for all events that differ only in occurrence and copy. */
@@ -73,12 +60,16 @@ static inline uint64_t event_hash_on_route(uint64_t route_hash, uint32_t occurre
 }
 
 uint64_t event_hash(const event_id *event);
+bool event_equals(const event_id *a, const event_id *b);
 uint64_t fault_hash(const fault *fault);
+/* The lowest version of the format that can say it. */
+unsigned fault_version(const fault *fault);
 
 bool word_needs_quotes(const char *word, const char *symbols); /* it has one of them, or a blank */
 void name_print(text *out, name_id name);                      /* quoted if it could be misread */
 void occurrence_print(text *out, const event_id *event);
 void event_print(text *out, const event_id *event);
+void event_print_after_node(text *out, const event_id *event);
 /* `aligned` pads the first word, as files do. */
 void fault_print(text *out, const fault *fault, bool aligned);
 

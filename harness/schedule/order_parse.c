@@ -1,7 +1,7 @@
 /* Reads `.order` text into a schedule. */
 #include "base/file.h"
 #include "base/table.h"
-#include "schedule/fault_scan.h"
+#include "schedule/fault_grammar.h"
 #include "schedule/order.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct parser {
 static bool parse_version(parser *parser) {
     uint64_t version = 0;
     if (!scan_number(&parser->scanner, "a format version", 1, UINT32_MAX, &version)) return false;
-    return version == FORMAT_VERSION ||
+    return version <= FORMAT_VERSION ||
            problem_set(parser->scanner.problem,
                        "this is format version %u, and this anyorder reads up to %d: upgrade it",
                        (unsigned)version, FORMAT_VERSION);
@@ -133,24 +133,31 @@ static const struct statement {
                   {"command", parse_command, false},  {"checkpoint", parse_checkpoint, false},
                   {"store", parse_store, false},      {"commands", parse_no_commands, true}};
 
+bool order_has_keyword(const char *word) {
+    for (size_t at = 0; at < COUNT_OF(statements); at++)
+        if (!strcmp(statements[at].keyword, word)) return true;
+    return fault_kind_named(word) < fault_kind_count;
+}
+
 static bool parse_line(parser *parser, bool faults_only) {
-    const char *keywords[FAULT_KINDS + COUNT_OF(statements) + 1] = {0};
-    for (size_t at = 0; at < FAULT_KINDS + (faults_only ? 0 : COUNT_OF(statements)); at++)
-        keywords[at] = at < FAULT_KINDS ? fault_kind_names[at] : statements[at - FAULT_KINDS].keyword;
-    int choice;
-    bool known = scan_choice(&parser->scanner, keywords, &choice);
-    if (!faults_only && !parser->statements_seen && (!known || choice != FAULT_KINDS))
-        return problem_set(parser->scanner.problem, "a schedule starts with the line \"anyorder %d\"",
-                           FORMAT_VERSION);
+    const char *keywords[MAX_FAULT_KINDS + COUNT_OF(statements) + 1] = {0};
+    size_t kinds = fault_kind_count;
+    for (size_t at = 0; at < kinds + (faults_only ? 0 : COUNT_OF(statements)); at++)
+        keywords[at] = at < kinds ? fault_rows[at].keyword : statements[at - kinds].keyword;
+    int found;
+    bool known = scan_choice(&parser->scanner, keywords, &found);
+    size_t choice = (size_t)found;
+    if (!faults_only && !parser->statements_seen && (!known || choice != kinds))
+        return problem_set(parser->scanner.problem, "a schedule starts with the line \"anyorder 1\"");
     if (!known) return false;
-    if (choice < FAULT_KINDS) {
-        fault fault = {.kind = choice, .line = parser->site.line};
+    if (choice < kinds) {
+        fault fault = {.kind = (fault_kind)choice, .line = parser->site.line};
         if (!scan_fault(&parser->scanner, &fault)) return false;
         vector_push(parser->schedule->faults, fault);
         return true;
     }
-    const struct statement *statement = &statements[choice - FAULT_KINDS];
-    unsigned bit = 1U << (choice - FAULT_KINDS);
+    const struct statement *statement = &statements[choice - kinds];
+    unsigned bit = 1U << (choice - kinds);
     if (statement->once && parser->statements_seen & bit)
         return problem_set(parser->scanner.problem, "a second \"%s\" line; keep one", statement->keyword);
     parser->statements_seen |= bit;
@@ -172,7 +179,8 @@ static bool parse_lines(schedule *schedule, char *rest, const char *path, bool f
     text_free(&parser.key);
     text_free(&parser.value);
     table_free(&parser.settings_seen);
-    return parsed || problem_set(problem, "%s:%d: %s", path, parser.site.line, problem->text);
+    return parsed ||
+           (!faults_only && problem_set(problem, "%s:%d: %s", path, parser.site.line, problem->text));
 }
 
 bool order_parse(schedule *schedule, text *content, const char *path, problem *problem) {
@@ -181,13 +189,12 @@ bool order_parse(schedule *schedule, text *content, const char *path, problem *p
     context_sort(&schedule->context);
     schedule->context.file = name_text(name_of(path));
     return schedule->context.model ||
-           problem_set(problem, "%s: a schedule needs the lines \"anyorder %d\" and \"model NAME\"", path,
-                       FORMAT_VERSION);
+           problem_set(problem, "%s: a schedule needs the lines \"anyorder 1\" and \"model NAME\"", path);
 }
 
 bool order_parse_faults(faults *faults, char *content, problem *problem) {
     schedule schedule = {.faults = *faults};
-    bool parsed = parse_lines(&schedule, content, "<faults>", true, problem);
+    bool parsed = parse_lines(&schedule, content, "", true, problem);
     *faults = schedule.faults;
     return parsed;
 }

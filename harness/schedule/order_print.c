@@ -11,8 +11,14 @@ static void print_exactly(text *out, const char *string) {
     json_decref(value);
 }
 
-void order_print_header(text *out, const context *context) {
-    text_format(out, "anyorder %d\nmodel ", FORMAT_VERSION);
+unsigned order_version(const faults *faults) {
+    unsigned version = 1;
+    FOR_EACH(fault, *faults) version = MAX(version, fault_version(fault));
+    return version;
+}
+
+static void print_header(text *out, const context *context, unsigned version) {
+    text_format(out, "anyorder %u\nmodel ", version);
     name_print(out, context->model);
     text_format(out, " rules %u\n", context->rules);
     if (context->scenario) {
@@ -29,6 +35,10 @@ void order_print_header(text *out, const context *context) {
         (plain ? text_add : print_exactly)(out, setting->value);
         text_add(out, "\n");
     }
+}
+
+void order_print_header(text *out, const context *context) {
+    print_header(out, context, 1);
 }
 
 void order_print_expectation(text *out, const expectation *expect) {
@@ -96,7 +106,7 @@ void order_print_faults(text *out, const faults *faults) {
 
 void order_print(text *out, const schedule *schedule) {
     text_add(out, text_string(&schedule->comments));
-    order_print_header(out, &schedule->context);
+    print_header(out, &schedule->context, order_version(&schedule->faults));
     order_print_expectation(out, &schedule->expect);
     order_print_inputs(out, &schedule->context);
     order_print_faults(out, &schedule->faults);

@@ -8,7 +8,7 @@
 
 #include <anyorder.h>
 
-enum { FORMAT_VERSION = 1, MAX_SETTINGS = 1000 };
+enum { FORMAT_VERSION = 2 /* the highest that can be read */, MAX_SETTINGS = 1000 };
 
 /* The time of a checkpoint that is compared when the run is over. */
 #define AT_END INT64_MAX

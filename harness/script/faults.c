@@ -11,17 +11,13 @@
 #define HORIZON_HINT "faults end at the horizon, which .horizon_us can move"
 
 static bool apply(ao_script *script, const rule *rule, event *message) {
-    switch (rule->kind) {
-    case FAULT_DROP: return inject_drop(script->world, message);
-    case FAULT_LAG: return inject_lag(script->world, message, rule->length_us);
-    case FAULT_DUPLICATE: return inject_duplicate(script->world, message, rule->length_us);
-    default: vector_push(script->held, event_refer(message)); return inject_hold(script->world, message);
-    }
+    if (rule->kind == FAULT_HOLD) vector_push(script->held, event_refer(message));
+    return inject(script->world, message, rule->kind, rule->length_us, 0);
 }
 
 static void apply_rules(ao_script *script, event *message) {
     ao_world *world = script->world;
-    bool is_over = world->run.now_us >= world->run.horizon_us;
+    bool is_over = faults_have_ended(world);
     FOR_EACH(rule, script->rules) {
         if (message->delayed || message->chosen) return;
         if (!rule->left || !pattern_matches(&rule->pattern, message) ||
@@ -31,7 +27,7 @@ static void apply_rules(ao_script *script, event *message) {
         rule->used++;
         if (!apply(script, rule, message))
             world_mistake(world, rule->site, "the %s of \"%s\" is outside the fault contract: %s",
-                          fault_kind_names[rule->kind], rule->pattern.text,
+                          fault_rows[rule->kind].keyword, rule->pattern.text,
                           is_over ? HORIZON_HINT : "its link does not allow it, or its budget is spent");
     }
 }
@@ -105,7 +101,7 @@ void(ao_script_crash)(ao_script *script, const char *name) {
     if (node) {
         outage *outage = outage_make(world, &(fault){.kind = FAULT_CRASH,
                                                      .event.node = node->name,
-                                                     .at_us = world->run.now_us,
+                                                     .at_us = world_now(world),
                                                      .length_us = MAX_TIME_US});
         outage->fired = &fired;
         inject_now(world, outage);
@@ -113,10 +109,10 @@ void(ao_script_crash)(ao_script *script, const char *name) {
     }
     if (node && !fired)
         world_mistake(world, script->site, "%s cannot crash now: %s", name,
-                      node->outage                                 ? "it is down or paused already"
-                      : !(node->config.allow & AO_CRASH)           ? "it would need AO_CRASH"
-                      : world->run.now_us >= world->run.horizon_us ? HORIZON_HINT
-                                                                   : "max_crashes is spent");
+                      node->outage                       ? "it is down or paused already"
+                      : !(node->config.allow & AO_CRASH) ? "it would need AO_CRASH"
+                      : faults_have_ended(world)         ? HORIZON_HINT
+                                                         : "max_crashes is spent");
     script_end_verb(script);
 }
 
@@ -134,10 +130,10 @@ void(ao_script_fault)(ao_script *script, const char *line) {
     faults parsed = {0};
     problem problem;
     if (!order_parse_faults(&parsed, arena_text(&script->arena, line ? line : ""), &problem))
-        world_mistake(script->world, script->site, "%s", strchr(problem.text, ' ') + 1);
+        world_mistake(script->world, script->site, "%s", problem.text);
     FOR_EACH(fault, parsed) {
         fault->line = script->site.line;
-        if (fault_is_timed(fault) && fault->at_us < script->world->run.now_us)
+        if (fault_is_timed(fault) && fault->at_us < world_now(script->world))
             world_mistake(script->world, script->site, "that time has passed");
         if (script->world->run.stopped) break;
         given_add(script->world, fault, script->site.file);

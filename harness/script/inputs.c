@@ -5,13 +5,14 @@
 #include "sim/message.h"
 #include "sim/outage.h"
 #include "sim/random.h"
+#include "sim/record_text.h"
 
 /* The node that the input is for, or NULL. The run lasts long enough for its effects to settle. */
 static ao_node *begin_input(ao_script *script, const char *node) {
     if (!script_begin_verb(script)) return NULL;
     ao_world *world = script->world;
     script->has_own_inputs = true;
-    world->run.end_us = MAX(world->run.end_us, world->run.now_us + settle_time_us(world));
+    world->clock->end_us = MAX(world->clock->end_us, world_now(world) + settle_time_us(world));
     return require_node(world, script->site, node);
 }
 
@@ -26,7 +27,7 @@ void(ao_script_command)(ao_script *script, const char *node, const char *type, c
         commands *given = &script->inputs.commands;
         context_add_command(
             &script->inputs,
-            (command){.node = receiver->name, .type = name_of(type), .at_us = world->run.now_us}, json);
+            (command){.node = receiver->name, .type = name_of(type), .at_us = world_now(world)}, json);
         json_decref(json);
         command_give(world, arena_copy(&script->arena, &given->items[given->count - 1], sizeof(command)),
                      script->trial.context.commands.count + given->count);
@@ -62,8 +63,8 @@ static void dispatch_call(ao_script *script, ao_node *node, call call) {
                    .handle = make_call,
                    .type_text = "(call)",
                    .handler = &handler,
-                   .id = {EVENT_COMMAND, 0, node->name, name_of("(call)"), 0, 0}};
-    event *event = event_make(world, TASK_CALL, &route, world->run.now_us);
+                   .id = {EVENT_COMMAND, 0, node->name, name_of("(call)"), 0, 0, 0}};
+    event *event = event_make(world, TASK_CALL, &route, world_now(world));
     event_copy_payload(world, event, &call, sizeof call);
     event->occurrence = 1;
     event->cause = 0;
@@ -77,7 +78,7 @@ void(ao_script_call)(ao_script *script, const char *name, void (*function)(ao_no
     ao_site site = script->site;
     if (node && node->outage)
         world_mistake(script->world, site, "%s is %s, so nothing can be called in it", name,
-                      outage_word(node->outage));
+                      hindrance_words[outage_hindrance(node->outage)]);
     else if (node)
         dispatch_call(script, node, (call){function, argument});
     script->site = site;

@@ -2,6 +2,7 @@
 #include "check/diff.h"
 #include "script/script.h"
 #include "sim/ending.h"
+#include "sim/link.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -41,7 +42,7 @@ uint64_t(ao_script_count)(ao_script *script, const char *events) {
     bool parsed = script_enter(script) && pattern_parse(&pattern, script->world, script->site, events);
     if (!read_well(script) || !parsed) return 0;
     uint64_t total = 0;
-    FOR_EACH(route, script->world->routes) {
+    FOR_EACH(route, script->world->links->routes) {
         uint32_t count = pattern_matches_route(&pattern, *route) ? route_count(script->world, *route) : 0;
         total += pattern.event.occurrence ? count >= pattern.event.occurrence : count;
     }
@@ -50,8 +51,8 @@ uint64_t(ao_script_count)(ao_script *script, const char *events) {
 
 unsigned(ao_script_snapshot)(ao_script *script) {
     if (!script_enter(script)) return 0;
-    const field **roots = arena_take(&script->arena, script->world->nodes.count * sizeof(const field *));
-    FOR_EACH(node, script->world->nodes) roots[(*node)->index] = record_node(*node, &script->arena);
+    const field **roots = arena_take(&script->arena, script->world->nodes->all.count * sizeof(const field *));
+    FOR_EACH(node, script->world->nodes->all) roots[(*node)->index] = record_node(*node, &script->arena);
     vector_push(script->snapshots, roots);
     return (unsigned)script->snapshots.count;
 }
@@ -68,7 +69,7 @@ const char *(ao_script_diff)(ao_script *script, unsigned snapshot, const char *p
     if (!read_well(script) || script->world->verdict->status != VERDICT_PASS) return "";
     text lines = {0};
     arena tree = {0};
-    FOR_EACH(node, script->world->nodes) {
+    FOR_EACH(node, script->world->nodes->all) {
         if (only && only != *node) continue;
         const char *rest = only ? path + strlen(only->config.name) : "";
         const field *before = script->snapshots.items[snapshot - 1][(*node)->index],

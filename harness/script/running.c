@@ -1,9 +1,11 @@
 /* The verbs that move a script's clock. */
 #include "script/script.h"
 #include "sim/command.h"
+#include "sim/contract.h"
 #include "sim/ending.h"
 #include "sim/loop.h"
 #include "sim/random.h"
+#include "sim/record_text.h"
 
 #include <string.h>
 
@@ -19,13 +21,13 @@ const char *(ao_script_step)(ao_script *script) {
 void(ao_script_run_for)(ao_script *script, int64_t duration_us) {
     if (!script_begin_verb(script)) return;
     ao_world *world = script->world;
-    if (duration_us < 0 || duration_us > MAX_TIME_US - world->run.now_us) {
+    if (duration_us < 0 || duration_us > MAX_TIME_US - world_now(world)) {
         world_mistake(world, script->site, "the clock only goes forward, and no further than 1000000000s");
     } else {
-        int64_t until_us = world->run.now_us + duration_us;
-        world_advance(world, until_us, world->contract.max_events + 1);
-        if (world_is_within_limit(world)) world->run.now_us = until_us;
-        if (until_us >= world->run.end_us) world->run.end_us = until_us + settle_time_us(world);
+        int64_t until_us = world_now(world) + duration_us;
+        world_advance(world, until_us, world->contract->stated.max_events + 1);
+        if (world_is_within_limit(world)) world->clock->now_us = until_us;
+        if (until_us >= world->clock->end_us) world->clock->end_us = until_us + settle_time_us(world);
     }
     script_end_verb(script);
 }
@@ -89,7 +91,7 @@ static void require_all_used(ao_script *script) {
         if (rule->kind == FAULT_HOLD ? !rule->used : rule->left)
             script_fail(script, rule->site,
                         "the %s of \"%s\" met %u messages, which is fewer than it asked for",
-                        fault_kind_names[rule->kind], rule->pattern.text, rule->used);
+                        fault_rows[rule->kind].keyword, rule->pattern.text, rule->used);
     FOR_EACH(draw, script->draws)
         if (random_is_forced(draw->node, draw->stream))
             script_fail(script, draw->site, "%s never drew the value that was forced on \"%s\"",
@@ -101,7 +103,10 @@ static void require_all_used(ao_script *script) {
         if (!stale && record->kind == RECORD_STALE && record->number < script->fault_sites.count)
             stale = record;
     ao_site site = stale ? script->fault_sites.items[stale->number] : script->site;
-    const char *why = stale ? arena_text(&script->arena, stale->text) : NULL;
+    text *words = &script->world->scratch;
+    text_cut(words, 0);
+    if (stale) record_print(words, stale);
+    const char *why = stale ? arena_text(&script->arena, words->bytes) : NULL;
     trace_free(&trace);
     if (why) script_fail(script, site, "this fault never fired: %s", why);
 }

@@ -3,6 +3,7 @@
 
 #include "report/story.h"
 #include "report/terminal.h"
+#include "sim/contract.h"
 #include "sim/loop.h"
 #include "sim/model.h"
 #include "sim/point.h"
@@ -43,7 +44,7 @@ void script_fail(ao_script *script, ao_site site, const char *format, ...) {
 static void report_finding(ao_script *script) {
     finding finding = {.result = {.verdict = script->verdict, .reference_passed = true}};
     finding.result.schedule.context.scenario = script->trial.context.scenario;
-    vector_copy(finding.result.schedule.faults, script->world->fired);
+    vector_copy(finding.result.schedule.faults, script->world->faults->fired);
     trace_read(&finding.result.trace, script->runner.monitor.journal);
     text_add(&script->report, "a check of the model failed\n");
     print_finding(&script->report, &finding, false);
@@ -92,10 +93,10 @@ bool script_context(const ao_script_config *config, context *context, problem *p
 static void begin_run(ao_script *script) {
     ao_world *world = script->world = script->trial.world;
     if (script->config.horizon_us > 0)
-        world->contract.horizon_us = MIN(script->config.horizon_us, MAX_TIME_US);
+        world->contract->stated.horizon_us = MIN(script->config.horizon_us, MAX_TIME_US);
     trial_run_reference(&script->trial);
     trial_begin(&script->trial);
-    world->chooser = (chooser){script_choose, script};
+    world->faults->chooser = (chooser){script_choose, script};
     point_choose_at(world, POINT_ARRIVAL, 0);
     point_choose_at(world, POINT_HANDLER, 0);
     world_boot(world);
@@ -109,7 +110,7 @@ ao_script *ao_script_open_at(ao_site site, ao_script_config config) {
     journal->capacity = JOURNAL_SIZE;
     script->runner = (runner){.model = config.model,
                               .verdict = &script->verdict,
-                              .monitor = {.level = TRACE_FULL, .journal = journal}};
+                              .monitor = {.level = TRACE_FULL, .journal = journal, .audit = true}};
     problem problem;
     if (!script_context(&config, &script->trial.context, &problem))
         script_fail(script, site, "%s", problem.text);

@@ -5,7 +5,8 @@
 #include "check/tally.h"
 #include "search/input.h"
 #include "search/mutate.h"
-#include "sim/world.h"
+#include "sim/trace.h"
+#include "sim/verdict.h"
 
 #include <stdatomic.h>
 

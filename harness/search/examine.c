@@ -62,6 +62,7 @@ void examine(const program *program, bool sanitized, const schedule *schedule, r
                    &result->schedule.faults, &again);
         has_lost_worker |= !worker.child.pid;
         if (again.verdict.status != VERDICT_ERROR) compare_runs(result, &again, has_lost_worker);
+        if (again.verdict.error == ERROR_OWN) result->verdict = again.verdict;
         result_free(&again);
     }
     worker_free(&worker);

@@ -4,8 +4,10 @@
 #include "check/checks.h"
 #include "schedule/order.h"
 #include "search/plan.h"
+#include "sim/command.h"
 #include "sim/model.h"
 #include "worker/child.h"
+#include "worker/program.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -79,7 +81,8 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     progress *progress = &fuzzer->shared->progress;
     uint8_t *seen =
         fuzzer->shared->keeps_going && progress->runs % SAMPLE_PERIOD == 0 ? fuzzer->shared->features : NULL;
-    fuzzer->runner.monitor = (monitor){.features = fuzzer->guide.features ? fuzzer->guide.features : seen};
+    fuzzer->runner.monitor = (monitor){.features = fuzzer->guide.features ? fuzzer->guide.features : seen,
+                                       .audit = program_is_sanitized()};
     trial *trial = find_trial(fuzzer, input);
     if (!trial) return;
     fuzzer->last = trial;
@@ -97,8 +100,8 @@ static void run_input(fuzzer *fuzzer, const input *input) {
 /* A failing input must not join an engine's corpus, where its offspring would all fail too. */
 static void post_failure(fuzzer *fuzzer) {
     unsigned classes = 0;
-    for (int kind = 0; fuzzer->last && kind < FAULT_KINDS; kind++)
-        if (fuzzer->last->world->run.fired_by_kind[kind]) classes |= fault_class(kind);
+    if (fuzzer->last)
+        FOR_EACH(fault, fuzzer->last->world->faults->fired) classes |= fault_class(fault->kind);
     engine_page_post(fuzzer->shared, classes);
     if (!fuzzer->guide.features || !fuzzer->shared->keeps_going) return;
     fuzzer->guide.forget_coverage();
@@ -135,7 +138,7 @@ static directive draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *ran
                                                                      : NULL;
     uint32_t workload = (uint32_t)random_next(random);
     return (directive){DIRECTIVE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0,
-                       world && world->draws_random ? workload : 0};
+                       world && world->inputs->draws_random ? workload : 0};
 }
 
 static void run_randomly(fuzzer *fuzzer) {

@@ -8,7 +8,10 @@
 
 enum { DIRECTIVE_SIZE = 12, MAX_DIRECTIVES = 128, MAX_INPUT_SIZE = DIRECTIVE_SIZE * MAX_DIRECTIVES };
 
-/* A record's first byte, modulo their count. */
+/* An input that needs a later version than 1 starts with a marker record, which names it. */
+enum { INPUT_VERSION = 2 };
+
+/* A record's first byte. Stored inputs hold these numbers: new ones go at the end. */
 typedef enum directive_kind {
     DIRECTIVE_CONTEXT, /* `detail` and `length` pick the scenario; `value` is the workload seed */
     DIRECTIVE_NOISE,   /* from here on, draw faults with recipe `length` of the profile `detail`, and the seed
@@ -24,7 +27,10 @@ typedef enum directive_kind {
     DIRECTIVE_CRASH_BEFORE_HANDLER,
     DIRECTIVE_CRASH_AFTER_EFFECT,
     DIRECTIVE_LATE_TIMER,
-    DIRECTIVE_MAYBE,
+    DIRECTIVE_ANSWER, /* this choice gets the answer that `value` picks */
+    /* Version 1 has those above, and takes the byte modulo their count. */
+    DIRECTIVE_EXTRA, /* a fault of a kind that has no directive of its own; `detail` picks among those allowed
+                      */
     DIRECTIVE_KINDS
 } directive_kind;
 
@@ -42,9 +48,11 @@ typedef struct input {
     directive directives[MAX_DIRECTIVES];
 } input;
 
-/* A partial record at the end, and records past the limit, are ignored. */
+/* A partial record at the end, records past the limit, and those of a kind that it does not know, are
+ * ignored. */
 void input_decode(input *input, const void *bytes, size_t size);
-/* Writes as many records as fit, and returns their size. */
+unsigned input_version(const void *bytes, size_t size);
+/* Writes as many records as fit, in the lowest version that can say them, and returns their size. */
 size_t input_encode(const input *input, void *bytes, size_t room);
 /* The first context record, or a zeroed one. */
 directive input_context(const input *input);

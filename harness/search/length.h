@@ -3,7 +3,7 @@
 #define SEARCH_LENGTH_H
 
 #include "sim/route.h"
-#include "sim/world.h"
+#include "sim/virtual_clock.h"
 
 enum { LONGEST = UINT16_MAX, STEPS_PER_OCTAVE = 256 };
 
@@ -17,7 +17,7 @@ static inline int64_t length_of_step(unsigned step) {
 /* A record's length: from half the route's latency at 0, to the horizon at LONGEST. */
 static inline int64_t length_on_route(const ao_world *world, const route *route, uint16_t length) {
     unsigned least = octave_of((route->latency_us ? route->latency_us : AO_MS(1)) / 2);
-    unsigned octaves = MAX(octave_of(world->run.horizon_us), least) + 1 - least;
+    unsigned octaves = MAX(octave_of(world->clock->horizon_us), least) + 1 - least;
     return length_of_step(least * STEPS_PER_OCTAVE + length * octaves * STEPS_PER_OCTAVE / (LONGEST + 1));
 }
 

@@ -33,7 +33,7 @@ static void add(input *input, directive directive) {
 }
 
 static directive draw_point(uint64_t *random) {
-    return draw_directive(random, DIRECTIVE_PERMUTE + below(random, DIRECTIVE_KINDS - DIRECTIVE_PERMUTE));
+    return draw_directive(random, DIRECTIVE_PERMUTE + below(random, DIRECTIVE_EXTRA - DIRECTIVE_PERMUTE));
 }
 
 static directive draw_noise(uint64_t *random, bool from_start) {

@@ -2,7 +2,8 @@
 #include "search/noise.h"
 
 #include "search/length.h"
-#include "sim/event.h"
+
+enum { CHOICES_THAT_MAY_CRASH = 8 };
 
 static void fill_actions(noise *noise) {
     uint32_t total = recipe_total_weight(&noise->recipe), so_far = 0, filled = 0;
@@ -32,7 +33,7 @@ static uint32_t after(uint32_t point, uint32_t gap, uint64_t *state) {
 }
 
 void noise_silence(noise *noise) {
-    for (int kind = 0; kind < POINT_KINDS; kind++) noise->next[kind] = UINT32_MAX;
+    for (int kind = 0; kind < POINT_KINDS; kind++) noise->next[kind] = noise->extra.next[kind] = UINT32_MAX;
 }
 
 /* Anywhere in what is left of the reference run's length, and as often at either end of that as elsewhere. */
@@ -43,21 +44,34 @@ static void place_targeting(noise *noise, uint32_t run_length) {
     noise->last_arrival = noise->next[POINT_ARRIVAL] + length;
 }
 
-void noise_start(noise *noise, const trial *trial, const directive *directive) {
+static void start_extra(noise *noise, const ao_world *world, const extra_kinds *extras) {
+    extra_noise *extra = &noise->extra;
+    extra->kinds = extras;
+    extra->random = hash_mix(noise->target_seed);
+    for (int kind = 0; kind < POINT_KINDS; kind++) {
+        extra->gaps[kind] = gap_for(noise->recipe.extra_rates[kind]);
+        extra->next[kind] = after(world->faults->points[kind].count, extra->gaps[kind], &extra->random);
+    }
+}
+
+void noise_start(noise *noise, const trial *trial, const extra_kinds *extras, const directive *directive) {
     const ao_world *world = trial->world;
     const recipe *recipe = &noise->recipe;
-    recipe_draw(&noise->recipe, trial, directive->detail % PROFILE_COUNT, directive->length);
+    recipe_draw(&noise->recipe, trial, extras, directive->detail, directive->length);
     noise->random = hash_mix(directive->value);
     noise->target_seed = random_next(&noise->random);
     /* Repeats and retries make more points to strike; without a bound that could feed itself. */
-    noise->most_faults = world->fired.count + 100 + 2 * (size_t)trial->reference.points[POINT_ARRIVAL];
+    noise->most_faults =
+        world->faults->fired.count + 100 + 2 * (size_t)trial->reference.points[POINT_ARRIVAL];
     fill_actions(noise);
     for (int kind = 0; kind < POINT_KINDS; kind++) {
-        uint32_t passed = world->run.points[kind].count;
+        uint32_t passed = world->faults->points[kind].count;
         noise->gaps[kind] = gap_for(recipe->rates[kind]);
         noise->next[kind] =
             after(passed - (passed && kind == POINT_ARRIVAL), noise->gaps[kind], &noise->random);
     }
+    if (extras->count) start_extra(noise, world, extras);
+    noise->choices = trial->reference.points[POINT_CHOICE];
     noise->last_arrival = UINT32_MAX;
     if (recipe->targeting.arrivals) place_targeting(noise, trial->reference.points[POINT_ARRIVAL]);
 }
@@ -66,49 +80,80 @@ static uint32_t draw_for_subject(uint64_t period, uint64_t subject) {
     return (uint32_t)hash_mix(period + subject * GOLDEN_RATIO) % CERTAIN;
 }
 
-static bool is_targeted(const noise *noise, const run_state *run, const route *route) {
+static bool is_targeted(const noise *noise, const ao_world *world, const route *route) {
     const targeting *targeting = &noise->recipe.targeting;
     uint64_t period =
-        noise->target_seed + (((uint64_t)run->now_us + (noise->target_seed >> 20)) >> targeting->octave);
+        noise->target_seed + (((uint64_t)world_now(world) + (noise->target_seed >> 20)) >> targeting->octave);
     uint64_t sender = route->from->index, receiver = route->node->index, subject = 0;
     if (targeting->subject & BY_EITHER_END)
         return MIN(draw_for_subject(period, sender), draw_for_subject(period, receiver)) < targeting->share;
-    if (targeting->subject & BY_MESSAGE) subject = run->points[POINT_ARRIVAL].count;
+    if (targeting->subject & BY_MESSAGE) subject = world->faults->points[POINT_ARRIVAL].count;
     if (targeting->subject & BY_SENDER) subject += sender * MAX_NODES;
     if (targeting->subject & BY_RECEIVER) subject += receiver;
     if (targeting->subject & BY_TYPE) subject += route->type_hash;
     return draw_for_subject(period, subject) < targeting->share;
 }
 
+static bool is_spent(const noise *noise, const ao_world *world) {
+    return faults_have_ended(world) || world->faults->fired.count >= noise->most_faults;
+}
+
+static inline int64_t draw_length(const recipe *recipe, const ao_world *world, const route *route,
+                                  fault_kind kind, uint64_t bits) {
+    length_range range = fault_rows[kind].action == ACTION_CRASH ? recipe->downtimes : recipe->delays;
+    uint32_t above = (uint32_t)(bits >> 16 & UINT16_MAX) * (uint32_t)(range.longest - range.shortest) >> 16;
+    uint16_t length = (uint16_t)(range.shortest + above);
+    return range.in_steps ? length_of_step(length) : length_on_route(world, route, length);
+}
+
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn) {
     static const directive_kind kinds[POINT_KINDS] = {[POINT_TIMER] = DIRECTIVE_LATE_TIMER,
                                                       [POINT_HANDLER] = DIRECTIVE_CRASH_BEFORE_HANDLER,
                                                       [POINT_EFFECT] = DIRECTIVE_CRASH_AFTER_EFFECT,
-                                                      [POINT_MAYBE] = DIRECTIVE_MAYBE};
-    const run_state *run = &world->run;
+                                                      [POINT_CHOICE] = DIRECTIVE_ANSWER};
+
     const recipe *recipe = &noise->recipe;
-    if (run->now_us >= run->horizon_us ||
-        (kind == POINT_ARRIVAL && run->points[kind].count > noise->last_arrival) ||
-        world->fired.count >= noise->most_faults) {
+    if (is_spent(noise, world) ||
+        (kind == POINT_ARRIVAL && world->faults->points[kind].count > noise->last_arrival)) {
         noise->next[kind] = UINT32_MAX;
         return false;
     }
-    noise->next[kind] = after(run->points[kind].count, noise->gaps[kind], &noise->random);
+    noise->next[kind] = after(world->faults->points[kind].count, noise->gaps[kind], &noise->random);
     uint64_t bits = random_next(&noise->random);
     if (kind == POINT_ARRIVAL && recipe->targeting.subject) {
-        uint32_t rate = recipe->targeting.rates[is_targeted(noise, run, event->route)];
+        uint32_t rate = recipe->targeting.rates[is_targeted(noise, world, event->route)];
         if (bits >> 32 >= (uint64_t)rate * (UINT32_MAX / CERTAIN + 1)) return false;
     }
     directive_kind action =
         kind == POINT_ARRIVAL ? noise->actions[bits % sizeof noise->actions] : kinds[kind];
     /* A model with no messages gets its outages here. */
     if (kind == POINT_HANDLER && bits & 1) action = bits & 2 ? DIRECTIVE_PAUSE : DIRECTIVE_CRASH;
-    length_range range = action >= DIRECTIVE_CRASH && action <= DIRECTIVE_CRASH_AFTER_EFFECT
-                             ? recipe->downtimes
-                             : recipe->delays;
-    uint32_t above = (uint32_t)(bits >> 16 & UINT16_MAX) * (uint32_t)(range.longest - range.shortest) >> 16;
-    uint16_t length = (uint16_t)(range.shortest + above);
+    fault_kind fault = kind == POINT_CHOICE ? event->route->id.asks : directive_meanings[action].fault;
+    /* At the rate of answers, a node with many points would never stay up. */
+    if (kind == POINT_CHOICE && fault_rows[fault].action == ACTION_CRASH &&
+        (bits & UINT16_MAX) * noise->choices >> 16 >= CHOICES_THAT_MAY_CRASH)
+        return false;
     *drawn = (strike){{.kind = action, .detail = (uint8_t)(bits >> 8), .value = (uint32_t)(bits >> 32)},
-                      range.in_steps ? length_of_step(length) : length_on_route(world, event->route, length)};
+                      draw_length(recipe, world, event->route, fault, bits)};
     return true;
+}
+
+bool noise_draw_extra(noise *noise, const ao_world *world, point_kind kind, const event *event,
+                      strike *drawn) {
+    extra_noise *extra = &noise->extra;
+    extra->next[kind] = is_spent(noise, world)
+                            ? UINT32_MAX
+                            : after(world->faults->points[kind].count, extra->gaps[kind], &extra->random);
+    uint32_t total = 0;
+    size_t chosen = 0;
+    for (size_t at = 0; at < extra->kinds->count; at++) {
+        uint32_t weight =
+            points_to_draw_at(extra->kinds->kinds[at]) & AT(kind) ? noise->recipe.extra_weights[at] : 0;
+        total += weight;
+        if (random_below(&extra->random, total) < weight) chosen = at;
+    }
+    uint64_t bits = random_next(&extra->random);
+    *drawn = (strike){{.kind = DIRECTIVE_EXTRA, .detail = (uint8_t)chosen, .value = (uint32_t)(bits >> 32)},
+                      draw_length(&noise->recipe, world, event->route, extra->kinds->kinds[chosen], bits)};
+    return total && !is_spent(noise, world);
 }

@@ -4,6 +4,13 @@
 
 #include "search/recipe.h"
 
+/* The extra kinds have a stream of their own, so that allowing one leaves the other faults as they were. */
+typedef struct extra_noise {
+    uint32_t next[POINT_KINDS], gaps[POINT_KINDS];
+    uint64_t random;
+    const extra_kinds *kinds;
+} extra_noise;
+
 typedef struct noise {
     uint64_t random;
     uint32_t next[POINT_KINDS]; /* the point of each kind that it strikes next */
@@ -11,7 +18,9 @@ typedef struct noise {
     uint8_t actions[64];        /* for an arrival: directive kinds, each as often as it is likely */
     uint64_t target_seed;       /* picks the subjects that are targeted, and when that changes */
     uint32_t last_arrival;      /* that it may strike */
+    uint32_t choices;           /* of the reference run */
     size_t most_faults;
+    extra_noise extra;
     recipe recipe;
 } noise;
 
@@ -22,8 +31,16 @@ typedef struct strike {
 } strike;
 
 void noise_silence(noise *noise);
-void noise_start(noise *noise, const trial *trial, const directive *directive);
+void noise_start(noise *noise, const trial *trial, const extra_kinds *extras, const directive *directive);
 /* What strikes at `next[kind]`, which then moves on. False if nothing does after all. */
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn);
+
+/* The same at `extra.next[kind]`. */
+bool noise_draw_extra(noise *noise, const ao_world *world, point_kind kind, const event *event,
+                      strike *drawn);
+
+static inline uint32_t noise_next(const noise *noise, point_kind kind) {
+    return MIN(noise->next[kind], noise->extra.next[kind]);
+}
 
 #endif

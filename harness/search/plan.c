@@ -21,19 +21,26 @@ typedef struct plan {
     ao_world *world;
     noise noise;
     reorder reorder;
+    extra_kinds extras;
     const placed_directive *next[POINT_KINDS]; /* each list is sorted, and ends at UINT32_MAX */
     placed_directive placed[MAX_DIRECTIVES + POINT_KINDS];
 } plan;
 
-static point_kind point_kind_of(directive_kind kind) {
-    switch (kind) {
-    case DIRECTIVE_CONTEXT: return POINT_KINDS;
-    case DIRECTIVE_CRASH_BEFORE_HANDLER: return POINT_HANDLER;
-    case DIRECTIVE_CRASH_AFTER_EFFECT: return POINT_EFFECT;
-    case DIRECTIVE_LATE_TIMER: return POINT_TIMER;
-    case DIRECTIVE_MAYBE: return POINT_MAYBE;
-    default: return POINT_ARRIVAL;
-    }
+static fault_kind extra_kind(const plan *plan, const directive *directive) {
+    return plan->extras.kinds[directive->detail % plan->extras.count];
+}
+
+static point_kind point_kind_of(const plan *plan, const directive *directive) {
+    if (directive->kind != DIRECTIVE_EXTRA || !plan->extras.count)
+        return directive_meanings[directive->kind].point;
+    unsigned points = points_to_draw_at(extra_kind(plan, directive));
+    return (point_kind)(directive->value & 1 ? 31 - __builtin_clz(points) : __builtin_ctz(points));
+}
+
+/* Half are among the lowest few, which are the likeliest to mean something. */
+static uint32_t pick_value(uint32_t bits, uint32_t highest) {
+    enum { FEW = 3 };
+    return 1 + (bits >> 8) % (bits & 0x80 ? MIN(highest, FEW) : highest);
 }
 
 /* One end of the event if it can have this outage, or else any node. */
@@ -41,24 +48,22 @@ static const ao_node *pick_victim(const ao_world *world, const route *route, uin
                                   unsigned needed) {
     const ao_node *end = choice & 1 && route->from ? route->from : route->node;
     if ((end->config.allow & needed) == needed) return end;
-    return world->nodes.items[(choice >> 8) % world->nodes.count];
+    return world->nodes->all.items[(choice >> 8) % world->nodes->all.count];
 }
 
-static void start_outage(plan *plan, const event *event, const directive *directive, int64_t length_us) {
+static void start_soon(plan *plan, const event *event, fault_kind kind, const directive *directive,
+                       int64_t length_us) {
     const route *route = event->route;
-    fault fault = {.kind = directive->kind == DIRECTIVE_CUT     ? FAULT_CUT
-                           : directive->kind == DIRECTIVE_PAUSE ? FAULT_PAUSE
-                                                                : FAULT_CRASH,
-                   .at_us = plan->world->run.now_us + 1,
-                   .length_us = length_us};
-    const ao_node *victim = pick_victim(plan->world, route, directive->value,
-                                        fault.kind == FAULT_CUT     ? 0
-                                        : fault.kind == FAULT_PAUSE ? AO_PAUSE
-                                                                    : AO_CRASH);
-    fault.event.node = victim->name;
+    const fault_row *row = &fault_rows[kind];
+    const ao_node *victim = pick_victim(plan->world, route, directive->value, row->flag);
+    fault fault = {.kind = kind,
+                   .event.node = victim->name,
+                   .value = row->highest_value ? pick_value(directive->value, row->highest_value) : 0,
+                   .at_us = world_now(plan->world) + 1,
+                   .length_us = row->length ? length_us : 0};
     if (!(directive->detail & 3))
         fault.at_us += length_on_route(plan->world, route, (uint16_t)(directive->value >> 16));
-    if (fault.kind == FAULT_CUT) {
+    if (kind == FAULT_CUT) {
         if (route->from == route->node) return;
         if (directive->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
         fault.one_way = !(directive->value & 12);
@@ -66,23 +71,39 @@ static void start_outage(plan *plan, const event *event, const directive *direct
     inject_later(plan->world, &fault, NULL);
 }
 
-static void express(plan *plan, event *event, const directive *directive, int64_t length_us) {
+static void strike_now(plan *plan, event *event, fault_kind kind, uint32_t bits, int64_t length_us) {
+    uint32_t highest = fault_rows[kind].highest_value ? highest_value_at(event, kind) : 0;
+    inject(plan->world, event, kind, length_us, highest ? pick_value(bits, highest) : 0);
+}
+
+static void follow_extra(plan *plan, point_kind point, event *event, directive directive, int64_t length_us) {
+    fault_kind kind = extra_kind(plan, &directive);
+    unsigned points = fault_rows[kind].points;
+    directive.detail = (uint8_t)(directive.value >> 2);
+    if (point == POINT_HANDLER && points & AT_TIME && (!(points & AT(point)) || directive.value & 2))
+        start_soon(plan, event, kind, &directive, length_us);
+    else
+        strike_now(plan, event, kind, directive.value, length_us);
+}
+
+static void follow(plan *plan, point_kind point, event *event, const directive *directive,
+                   int64_t length_us) {
     ao_world *world = plan->world;
+    const directive_meaning *meaning = &directive_meanings[directive->kind];
     switch (directive->kind) {
-    case DIRECTIVE_NOISE: noise_start(&plan->noise, plan->trial, directive); break;
+    case DIRECTIVE_NOISE: noise_start(&plan->noise, plan->trial, &plan->extras, directive); break;
     case DIRECTIVE_PERMUTE:
         reorder_permute(&plan->reorder, world, event, 2 + directive->detail % (MAX_PERMUTED - 1),
                         directive->value);
         break;
     case DIRECTIVE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + directive->detail % 4); break;
-    case DIRECTIVE_LAG:
-    case DIRECTIVE_LATE_TIMER: inject_lag(world, event, length_us); break;
-    case DIRECTIVE_DROP: inject_drop(world, event); break;
-    case DIRECTIVE_DUPLICATE: inject_duplicate(world, event, length_us); break;
-    case DIRECTIVE_CRASH_BEFORE_HANDLER:
-    case DIRECTIVE_CRASH_AFTER_EFFECT: inject_crash(world, event, length_us); break;
-    case DIRECTIVE_MAYBE: inject_maybe(world, event); break;
-    default: start_outage(plan, event, directive, length_us); break;
+    case DIRECTIVE_ANSWER: strike_now(plan, event, event->route->id.asks, directive->value, length_us); break;
+    case DIRECTIVE_EXTRA: follow_extra(plan, point, event, *directive, length_us); break;
+    default:
+        if (meaning->is_timed)
+            start_soon(plan, event, meaning->fault, directive, length_us);
+        else
+            inject(world, event, meaning->fault, length_us, 0);
     }
 }
 
@@ -92,21 +113,25 @@ static bool is_reordering(const plan *plan, point_kind kind) {
 
 static void ask_again(plan *plan, point_kind kind) {
     point_choose_at(plan->world, kind,
-                    is_reordering(plan, kind) ? 0 : MIN(plan->next[kind]->point, plan->noise.next[kind]));
+                    is_reordering(plan, kind) ? 0
+                                              : MIN(plan->next[kind]->point, noise_next(&plan->noise, kind)));
 }
 
 static void choose(void *self, point_kind kind, event *event) {
     plan *plan = self;
-    uint32_t point = plan->world->run.points[kind].count;
+    uint32_t point = plan->world->faults->points[kind].count;
     if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, event);
     while (plan->next[kind]->point <= point) {
         const directive *directive = plan->next[kind]++->directive;
-        express(plan, event, directive, length_on_route(plan->world, event->route, directive->length));
+        follow(plan, kind, event, directive, length_on_route(plan->world, event->route, directive->length));
         for (int other = 0; other < POINT_KINDS; other++) ask_again(plan, other);
     }
     strike drawn;
+    if (plan->noise.extra.next[kind] <= point &&
+        noise_draw_extra(&plan->noise, plan->world, kind, event, &drawn))
+        follow_extra(plan, kind, event, drawn.directive, drawn.length_us);
     if (plan->noise.next[kind] <= point && noise_draw(&plan->noise, plan->world, kind, event, &drawn))
-        express(plan, event, &drawn.directive, drawn.length_us);
+        follow(plan, kind, event, &drawn.directive, drawn.length_us);
     ask_again(plan, kind);
 }
 
@@ -117,9 +142,9 @@ static placed_directive *place_directives(plan *plan, const input *input, point_
     placed_directive *end = list;
     for (const directive *directive = input->directives; directive < input->directives + input->count;
          directive++) {
-        if (point_kind_of(directive->kind) != kind) continue;
+        if (point_kind_of(plan, directive) != kind) continue;
         if (directive->kind == DIRECTIVE_NOISE && !directive->position) {
-            noise_start(&plan->noise, plan->trial, directive);
+            noise_start(&plan->noise, plan->trial, &plan->extras, directive);
             continue;
         }
         placed_directive placed = {1 + (uint32_t)(directive->position * span >> 32), directive},
@@ -137,6 +162,7 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     plan.trial = trial;
     plan.world = trial->world;
     plan.reorder.overtaking_count = plan.reorder.permutation_count = 0;
+    extra_kinds_list(&plan.extras, plan.world->contract->allowed);
     noise_silence(&plan.noise);
     trial_begin(trial);
     for (size_t at = 0; base && at < base->count; at++) given_add(plan.world, &base->items[at], file);

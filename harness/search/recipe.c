@@ -2,8 +2,7 @@
 #include "search/recipe.h"
 
 #include "search/length.h"
-
-#include <string.h>
+#include "sim/contract.h"
 
 enum { PERCENT = CERTAIN / 100, NEVER_CHANGES = 62 };
 
@@ -15,6 +14,10 @@ typedef struct drawing {
 
 static uint32_t below(drawing *drawing, size_t bound) {
     return (uint32_t)random_below(&drawing->random, bound);
+}
+
+static const fault_row *row_of(directive_kind kind) {
+    return &fault_rows[directive_meanings[kind].fault];
 }
 
 #define ONE_OF(drawing, list) ((list)[below(drawing, COUNT_OF(list))])
@@ -35,7 +38,7 @@ static uint32_t rate_for(const drawing *drawing, point_kind kind, uint32_t expec
 static int draw_timeout_octave(drawing *drawing) {
     uint64_t octaves = drawing->trial->reference.timer_octaves;
     if (!octaves) {
-        unsigned most = octave_of(drawing->trial->world->run.horizon_us),
+        unsigned most = octave_of(drawing->trial->world->clock->horizon_us),
                  least = MIN(octave_of(AO_MS(1)), most);
         return (int)(least + below(drawing, most + 1 - least));
     }
@@ -73,19 +76,17 @@ static void draw_lengths(drawing *drawing) {
 static void draw_local_faults(drawing *drawing) {
     uint32_t *rates = drawing->recipe->rates;
     if (below(drawing, 4)) rates[POINT_EFFECT] = rate_for(drawing, POINT_EFFECT, draw_scale(drawing, 1, 3));
-    if (below(drawing, 2)) rates[POINT_MAYBE] = draw_scale(drawing, 3 * PERCENT, 4);
+    if (below(drawing, 2)) rates[POINT_CHOICE] = draw_scale(drawing, 3 * PERCENT, 4);
     if (!below(drawing, 3)) rates[POINT_TIMER] = rate_for(drawing, POINT_TIMER, draw_scale(drawing, 1, 3));
     if (below(drawing, 2)) rates[POINT_HANDLER] = rate_for(drawing, POINT_HANDLER, draw_scale(drawing, 1, 2));
 }
 
 /* Swarm testing: leaving kinds out lets the rest build up states that the others would break. */
 static void draw_swarm(drawing *drawing, uint32_t rate) {
-    static const uint32_t usual[DIRECTIVE_KINDS] = {
-        [DIRECTIVE_HOLD] = 3,  [DIRECTIVE_LAG] = 6, [DIRECTIVE_DROP] = 4, [DIRECTIVE_DUPLICATE] = 3,
-        [DIRECTIVE_PAUSE] = 1, [DIRECTIVE_CUT] = 1, [DIRECTIVE_CRASH] = 1};
     uint64_t coins = random_next(&drawing->random);
     for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++, coins >>= 3)
-        drawing->recipe->weights[kind] = (coins & 7) < 3 ? 0 : usual[kind] << (coins & 1);
+        drawing->recipe->weights[kind] =
+            (coins & 7) < 3 ? 0 : (uint32_t)row_of(kind)->swarm_weight << (coins & 1);
     drawing->recipe->rates[POINT_ARRIVAL] = rate;
     draw_lengths(drawing);
     draw_local_faults(drawing);
@@ -128,17 +129,13 @@ static void draw_targeted(drawing *drawing) {
 }
 
 static void draw_profile(drawing *drawing, profile profile) {
-    static const uint32_t uniform[DIRECTIVE_KINDS] = {[DIRECTIVE_DROP] = 10,
-                                                      [DIRECTIVE_DUPLICATE] = 4,
-                                                      [DIRECTIVE_LAG] = 24,
-                                                      [DIRECTIVE_CRASH] = 3,
-                                                      [DIRECTIVE_CUT] = 3};
     recipe *recipe = drawing->recipe;
     switch (profile) {
     case PROFILE_UNIFORM:
         recipe->rates[POINT_ARRIVAL] = 22 * PERCENT;
-        recipe->rates[POINT_MAYBE] = 5 * PERCENT;
-        memcpy(recipe->weights, uniform, sizeof uniform);
+        recipe->rates[POINT_CHOICE] = 5 * PERCENT;
+        for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++)
+            recipe->weights[kind] = row_of(kind)->uniform_weight;
         break;
     case PROFILE_SWARM: draw_swarm(drawing, draw_scale(drawing, 2 * PERCENT, 4)); break;
     case PROFILE_SPARSE:
@@ -155,11 +152,30 @@ static void draw_profile(drawing *drawing, profile profile) {
     }
 }
 
+/* A few in the run, or at one drawn density; and as in a swarm, each kind is often left out. */
+static void draw_extra_faults(drawing *drawing, const extra_kinds *extras, profile profile) {
+    recipe *recipe = drawing->recipe;
+    if (profile == PROFILE_QUIET || profile == PROFILE_SHUFFLE || profile >= PROFILE_COUNT) return;
+    for (size_t at = 0; at < extras->count; at++) {
+        const fault_row *row = &fault_rows[extras->kinds[at]];
+        uint8_t weight = profile == PROFILE_UNIFORM ? row->uniform_weight
+                         : below(drawing, 4)        ? row->swarm_weight
+                                                    : 0;
+        recipe->extra_weights[at] = weight;
+        for (point_kind point = 0; weight && point < POINT_KINDS; point++) {
+            if (!(points_to_draw_at(extras->kinds[at]) & AT(point))) continue;
+            uint32_t rate = profile == PROFILE_UNIFORM ? weight * PERCENT / 2
+                            : below(drawing, 4)        ? rate_for(drawing, point, draw_scale(drawing, 1, 2))
+                                                       : draw_scale(drawing, 2 * PERCENT, 4);
+            recipe->extra_rates[point] = MIN(recipe->extra_rates[point] + rate, CERTAIN);
+        }
+    }
+}
+
 static void leave_out_forbidden(recipe *recipe, unsigned allowed) {
-    if (!(allowed & AO_LOSE)) recipe->weights[DIRECTIVE_DROP] = 0;
-    if (!(allowed & AO_DUPLICATE)) recipe->weights[DIRECTIVE_DUPLICATE] = 0;
-    if (!(allowed & AO_PAUSE)) recipe->weights[DIRECTIVE_PAUSE] = 0;
-    if (!(allowed & AO_CRASH)) recipe->weights[DIRECTIVE_CRASH] = recipe->rates[POINT_EFFECT] = 0;
+    for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++)
+        if (!fault_kind_is_allowed(directive_meanings[kind].fault, allowed)) recipe->weights[kind] = 0;
+    if (!(allowed & AO_CRASH)) recipe->rates[POINT_EFFECT] = 0;
     if (!(allowed & (AO_CRASH | AO_PAUSE))) recipe->rates[POINT_HANDLER] = 0;
     if (!(allowed & AO_LATE_TIMERS)) recipe->rates[POINT_TIMER] = 0;
 }
@@ -170,13 +186,15 @@ uint32_t recipe_total_weight(const recipe *recipe) {
     return total;
 }
 
-void recipe_draw(recipe *recipe, const trial *trial, profile profile, uint16_t number) {
+void recipe_draw(recipe *recipe, const trial *trial, const extra_kinds *extras, profile profile,
+                 uint16_t number) {
     const ao_world *world = trial->world;
     *recipe = (struct recipe){.delays.longest = LONGEST, .downtimes.longest = LONGEST};
     drawing drawing = {recipe, trial, hash_pair(number, profile)};
     draw_profile(&drawing, profile);
+    if (extras->count) draw_extra_faults(&drawing, extras, profile);
     uint32_t wanted = recipe_total_weight(recipe);
-    leave_out_forbidden(recipe, world->allowed);
+    leave_out_forbidden(recipe, world->contract->allowed);
     /* The baseline keeps each kind's own rate; the others give a forbidden kind's share to the rest. */
     if (profile == PROFILE_UNIFORM && wanted)
         recipe->rates[POINT_ARRIVAL] = recipe->rates[POINT_ARRIVAL] * recipe_total_weight(recipe) / wanted;

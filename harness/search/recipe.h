@@ -3,7 +3,7 @@
 #define SEARCH_RECIPE_H
 
 #include "check/trial.h"
-#include "search/input.h"
+#include "search/directive.h"
 #include "search/profile.h"
 
 enum { CERTAIN = 1 << 20 };
@@ -29,10 +29,13 @@ typedef struct recipe {
     uint32_t weights[DIRECTIVE_KINDS]; /* of what happens to an arrival that is struck */
     length_range delays, downtimes;
     targeting targeting;
+    uint32_t extra_rates[POINT_KINDS];
+    uint8_t extra_weights[MAX_FAULT_KINDS]; /* by place among the extra kinds */
 } recipe;
 
-/* It has only the kinds of fault that the world allows somewhere. */
-void recipe_draw(recipe *recipe, const trial *trial, profile profile, uint16_t number);
+/* It has only the kinds of fault that the world allows somewhere. An unknown profile is quiet. */
+void recipe_draw(recipe *recipe, const trial *trial, const extra_kinds *extras, profile profile,
+                 uint16_t number);
 uint32_t recipe_total_weight(const recipe *recipe);
 
 #endif

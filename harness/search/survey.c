@@ -22,6 +22,10 @@ bool survey_read(survey *survey, const char *folder, problem *problem) {
         vector_push(survey->inputs, (surveyed){.path = *path, .is_needed = true});
         text *bytes = &survey->inputs.items[survey->inputs.count - 1].bytes;
         if (!file_read(*path, bytes, problem)) return false;
+        if (input_version(bytes->bytes, bytes->size) > INPUT_VERSION)
+            return problem_set(problem,
+                               "%s holds fuzz bytes of a later version than this anyorder reads: upgrade it",
+                               *path);
         if (bytes->size > MAX_INPUT_SIZE || is_plain_text(bytes))
             return problem_set(problem, "%s is not an engine's input, so %s is not a folder of inputs", *path,
                                folder);

@@ -8,8 +8,8 @@ typedef VECTOR(int64_t) lengths;
 
 typedef struct candidate_request {
     const trace *outline;
-    const lengths *lags;    /* for lags and duplicates */
-    const lengths *outages; /* for crashes */
+    const lengths *lags;    /* for lengths of delay */
+    const lengths *outages; /* and of outage */
     unsigned overtakers;    /* a message is held for each of this many later arrivals at its node */
     unsigned per_route;     /* the most occurrences of one timer that are aimed at */
     /* Which events to aim at; NULL for all. */
@@ -19,5 +19,9 @@ typedef struct candidate_request {
 
 /* Adds them in the order of the run. They are not tested against the contract. */
 void candidates_list(const candidate_request *request, faults *found);
+
+/* Adds the fault with each of its plainest values, if it has any. `answers` is how many its choice has, or 0.
+ */
+void candidates_add_values(faults *found, fault fault, uint32_t answers);
 
 #endif

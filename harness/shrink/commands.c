@@ -1,25 +1,16 @@
 /* Deletes optional commands, and renumbers the faults so that they still aim at the same events. */
 #include "shrink/shrinker.h"
 
-#include <string.h>
-
 typedef struct lineage {
     trace outline;
     VECTOR(size_t) roots; /* by step: the place, plus one, of the command that it came from; or 0 */
 } lineage;
 
 static bool is_optional(const shrinker *shrinker, const command *command) {
-    size_t at, inner;
-    const json_t *node, *type;
-    json_array_foreach(json_object_get(shrinker->world, "nodes"), at, node) {
-        if (strcmp(json_string_value(json_object_get(node, "name")), name_text(command->node)) != 0) continue;
-        bool has_own_handler = false, any = false;
-        json_array_foreach(json_object_get(node, "handles"), inner, type)
-            has_own_handler |= !strcmp(json_string_value(type), name_text(command->type));
-        json_array_foreach(json_object_get(node, "optional"), inner, type)
-            any |= !strcmp(json_string_value(type), has_own_handler ? name_text(command->type) : "*");
-        return any;
-    }
+    FOR_EACH(answer, shrinker->description.records)
+        if (answer->kind == RECORD_ANSWER && answer->detail == ANSWER_OPTIONAL &&
+            answer->event.node == command->node && answer->event.type == command->type)
+            return true;
     return false;
 }
 
@@ -38,7 +29,7 @@ static void trace_lineage(shrinker *shrinker, lineage *lineage) {
 
 /* Whether this is the record at which its event got its occurrence. */
 static bool is_counted(const record *record) {
-    if (record->kind == RECORD_SEND || record->kind == RECORD_MAYBE) return true;
+    if (record->kind == RECORD_SEND || record->kind == RECORD_CHOICE) return true;
     return record->kind == RECORD_HANDLE && record->event.kind != EVENT_MESSAGE && record->event.copy == 1;
 }
 
@@ -48,7 +39,7 @@ static bool renumber(event_id *event, const lineage *lineage, const bool *delete
     FOR_EACH(record, lineage->outline.records) {
         const event_id *other = &record->event;
         if (other->type != event->type || other->node != event->node || other->from != event->from ||
-            other->kind != event->kind)
+            other->kind != event->kind || other->asks != event->asks)
             continue;
         if (!is_counted(record) || other->occurrence > event->occurrence ||
             record->step >= lineage->roots.count)

@@ -10,7 +10,7 @@
 #include "search/mutate.h"
 #include "shrink/shrinker.h"
 
-/* In steps. Each stage has its own share, so that a fruitless one cannot starve the next. */
+/* In steps. Each pass has its own share, so that a fruitless one cannot starve the next. */
 enum {
     DELETING_WORK = 40000000,
     TRADING_WORK = 5000000,
@@ -67,7 +67,7 @@ static void run_passes(shrinker *shrinker) {
     allow_work(shrinker, POLISHING_WORK);
     while (shrink_kinds(shrinker)) continue;
     allow_work(shrinker, POLISHING_WORK);
-    while (shrink_times(shrinker) || shrink_commands(shrinker) ||
+    while (shrink_values(shrinker) || shrink_times(shrinker) || shrink_commands(shrinker) ||
            shrink_by_deleting(shrinker, &shrinker->best.faults))
         continue;
 }
@@ -88,8 +88,8 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     schedule_copy(&shrinker->best, &failure->schedule);
     worker_use(&shrinker->worker, &shrinker->best.context);
     shrinker_run(shrinker, NULL, (request){.kind = REQUEST_DESCRIBE});
-    const char *world = trace_answer(&shrinker->last.trace, "world");
-    shrinker->world = json_loads(world ? world : "", 0, NULL);
+    shrinker->description = shrinker->last.trace;
+    shrinker->last.trace = (trace){0};
     bool shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
     if (!shows && verdict_same_failure(&shrinker->last.verdict, &shrinker->target)) {
         shrinker->line_needs_trace = true;
@@ -98,7 +98,7 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     if (shows) run_passes(shrinker);
     schedule_copy(shrunk, &shrinker->best);
     *runs += shrinker->runs;
-    json_decref(shrinker->world);
+    trace_free(&shrinker->description);
     worker_free(&shrinker->worker);
     schedule_free(&shrinker->best);
     result_free(&shrinker->last);

@@ -1,7 +1,6 @@
 /* Tries the shrinker's candidates, and decides which of two is the simpler. */
 #include "shrink/shrinker.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,20 +61,12 @@ bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept) {
     return true;
 }
 
-static const char *skip_numbers(const char *at) {
-    while (isdigit((unsigned char)*at) || *at == '-' || *at == '.') at++;
-    return at;
-}
-
 /* With no fault to blame, a missing command could itself be the cause. So the failure must keep its place in
- * the source and, for a token, its wording. */
+ * the source and, for a token, what went wrong with it. */
 static bool is_same_fault_free_failure(const verdict *a, const verdict *b) {
     if (a->kind == FAILURE_CRASH || a->kind == FAILURE_HANG || a->kind == FAILURE_DIVERGED) return true;
     if (a->line != b->line || strcmp(a->file, b->file) != 0) return false;
-    const char *first = strstr(a->message, " was "), *second = strstr(b->message, " was ");
-    if (a->kind != FAILURE_TOKEN_MISMATCH || !first || !second) return true;
-    for (; *first && *first == *second; first = skip_numbers(first + 1)) second = skip_numbers(second + 1);
-    return *first == *second;
+    return a->kind != FAILURE_TOKEN_MISMATCH || a->variant == b->variant;
 }
 
 bool shrinker_try_context(shrinker *shrinker, context *context, const faults *faults) {
@@ -105,7 +96,7 @@ static uint64_t roughness(int64_t time_us) {
     return digits;
 }
 
-enum { MEASURES = 5 };
+enum { MEASURES = 6 };
 
 static void measure(const faults *faults, uint64_t measures[MEASURES]) {
     measures[0] = faults->count;
@@ -115,12 +106,13 @@ static void measure(const faults *faults, uint64_t measures[MEASURES]) {
         measures[1] +=
             4U * fault->kind + 3U * vague + (fault->until.kind && fault->until.node != fault->event.node);
         measures[2] +=
-            fault->kind == FAULT_CUT
+            fault_rows[fault->kind].action == ACTION_CUT
                 ? (fault->peers ? strchr(name_text(fault->peers), ',') != NULL : 2) + fault->one_way
                 : 0;
-        measures[3] += roughness(fault->length_us) + roughness(fault->at_us) +
+        measures[3] += fault->value;
+        measures[4] += roughness(fault->length_us) + roughness(fault->at_us) +
                        (fault_has_length(fault) && !fault->length_us);
-        measures[4] += (uint64_t)fault->length_us;
+        measures[5] += (uint64_t)fault->length_us;
     }
 }
 

@@ -12,7 +12,7 @@ typedef struct shrinker {
     bool line_needs_trace; /* a language host may look for lines only in a traced run */
     schedule best;
     bool needs_reference; /* the failure's reference run passes, so every candidate's must */
-    json_t *world;        /* the worker's description of it */
+    trace description;    /* the answers about the world */
     result last;          /* of the latest run */
     bool has_warned;
     table tried;
@@ -37,7 +37,8 @@ bool shrinker_try_context(shrinker *shrinker, context *context, const faults *fa
 /* The outline of the run with these faults. The caller frees it. */
 trace shrinker_outline(shrinker *shrinker, const faults *faults);
 
-/* Fewer, then of simpler kinds, then with rounder and shorter times. It is a well-order, so shrinking ends.
+/* Fewer, then of simpler kinds, then with lower values, then with rounder and shorter times. It is a
+ * well-order, so shrinking ends.
  */
 bool faults_are_simpler(const faults *a, const faults *b);
 
@@ -47,5 +48,6 @@ bool shrink_commands(shrinker *shrinker);
 bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely);
 bool shrink_kinds(shrinker *shrinker);
 bool shrink_times(shrinker *shrinker);
+bool shrink_values(shrinker *shrinker);
 
 #endif

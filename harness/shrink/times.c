@@ -1,5 +1,5 @@
-/* Shortens and rounds the times of faults. Longer is not always worse, so it climbs ladders and does not
- * bisect. */
+/* Lowers the values of faults, and shortens and rounds their times. More is not always worse, so it climbs
+ * ladders and does not bisect. */
 #include "shrink/shrinker.h"
 
 static bool try_times(shrinker *shrinker, size_t place, int64_t at_us, int64_t length_us) {
@@ -48,5 +48,29 @@ bool shrink_times(shrinker *shrinker) {
         if (fault_is_timed(&best->items[at])) improved |= shrink_start(shrinker, at);
         if (at < best->count && fault_has_length(&best->items[at])) improved |= shrink_length(shrinker, at);
     }
+    return improved;
+}
+
+static bool try_value(shrinker *shrinker, size_t place, uint32_t value) {
+    faults *best = &shrinker->best.faults, candidate = {0};
+    vector_copy(candidate, *best);
+    candidate.items[place].value = value;
+    bool improved = shrinker_try(shrinker, &candidate, best);
+    vector_free(candidate);
+    return improved;
+}
+
+/* The lowest few one by one, and then ever nearer to its own. */
+static bool shrink_value(shrinker *shrinker, size_t place) {
+    enum { FEW = 16 };
+    uint32_t own = shrinker->best.faults.items[place].value;
+    for (uint32_t value = 1; value < own; value += value < FEW ? 1 : (own - value + 1) / 2)
+        if (try_value(shrinker, place, value)) return true;
+    return false;
+}
+
+bool shrink_values(shrinker *shrinker) {
+    bool improved = false;
+    for (size_t at = 0; at < shrinker->best.faults.count; at++) improved |= shrink_value(shrinker, at);
     return improved;
 }

@@ -3,8 +3,6 @@
 #include "shrink/candidates.h"
 #include "shrink/shrinker.h"
 
-#include <string.h>
-
 enum { MAX_TRADED = 12, MAX_KEPT_WIDELY = 2 };
 
 typedef struct trade {
@@ -19,7 +17,7 @@ typedef struct trade {
 static bool touches(const fault *fault, const event_id *event) {
     if (fault->event.type == event->type || (fault->until.kind && fault->until.type == event->type))
         return true;
-    return fault->kind >= FAULT_CRASH &&
+    return (fault_is_timed(fault) || fault_kind_is_outage(fault->kind)) &&
            (fault->event.node == event->node || fault->event.node == event->from);
 }
 
@@ -40,7 +38,7 @@ static void add_length(lengths *lengths, int64_t length_us) {
 static int64_t time_of(const trade *trade, const fault *fault) {
     FOR_EACH(record, trade->failing->records)
         if (record->kind == RECORD_FAULT && !fault_is_timed(fault) &&
-            !memcmp(&record->event, &fault->event, sizeof fault->event))
+            event_equals(&record->event, &fault->event))
             return record->at_us;
     return fault->at_us;
 }
@@ -60,11 +58,15 @@ static void list_outages(const trade *trade, const lengths *outages, faults *fou
                 vector_push(*found, outage);
                 outage.one_way = true;
                 vector_push(*found, outage);
-                for (fault_kind kind = FAULT_CRASH; kind <= FAULT_PAUSE; kind++)
-                    vector_push(*found, (struct fault){.kind = kind,
-                                                       .event.node = ends[end],
-                                                       .at_us = outage.at_us,
-                                                       .length_us = *length});
+                FOR_EACH_FAULT_KIND(kind)
+                    if (kind != FAULT_CUT && fault_rows[kind].points & AT_TIME)
+                        candidates_add_values(
+                            found,
+                            (struct fault){.kind = kind,
+                                           .event.node = ends[end],
+                                           .at_us = outage.at_us,
+                                           .length_us = fault_rows[kind].length ? *length : 0},
+                            0);
             }
     }
 }
@@ -75,7 +77,9 @@ static void list_candidates(trade *trade, const trace *outline, faults *found) {
     add_length(&outages, AO_MS(1));
     for (int64_t length_us = AO_MS(3); length_us < horizon_us; length_us *= 10) add_length(&lags, length_us);
     FOR_EACH(fault, trade->removed) {
-        if (!trade->widely) add_length(fault->kind < FAULT_CRASH ? &lags : &outages, fault->length_us);
+        if (!trade->widely)
+            add_length(fault_rows[fault->kind].length == LENGTH_OF_OUTAGE ? &outages : &lags,
+                       fault->length_us);
         first_us = MIN(first_us, time_of(trade, fault));
         last_us = MAX(last_us, time_of(trade, fault) + fault->length_us);
     }
@@ -101,7 +105,7 @@ static bool try_adding(trade *trade, const fault *added) {
         faults_are_simpler(&trade->kept, trade->best) && shrinker_try(shrinker, &trade->kept, trade->best);
     trade->kept.count--;
     if (shrinker->runs != runs && shrinker->last.verdict.status == VERDICT_ERROR &&
-        strstr(shrinker->last.verdict.message, "fault contract"))
+        shrinker->last.verdict.error == ERROR_OUTSIDE_CONTRACT)
         *table_place(&trade->forbidden, shape) = trade;
     return improved;
 }
@@ -156,14 +160,14 @@ bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely) {
 static bool name_overtaker(shrinker *shrinker, size_t place) {
     faults *best = &shrinker->best.faults, candidate = {0};
     fault delayed = best->items[place];
-    if (delayed.event.kind != EVENT_MESSAGE || delayed.kind > FAULT_LAG) return false;
+    if (delayed.event.kind != EVENT_MESSAGE || (delayed.kind != FAULT_HOLD && delayed.kind != FAULT_LAG))
+        return false;
     trace outline = shrinker_outline(shrinker, best);
     bool improved = false;
     for (int elsewhere = 0; elsewhere < 2 && !improved; elsewhere++) {
         bool is_delayed = false;
         FOR_EACH(record, outline.records) {
-            if (!memcmp(&record->event, &delayed.event, sizeof delayed.event))
-                is_delayed = record->kind == RECORD_FAULT;
+            if (event_equals(&record->event, &delayed.event)) is_delayed = record->kind == RECORD_FAULT;
             if (improved || !is_delayed || record->kind != RECORD_HANDLE ||
                 record->event.kind != EVENT_MESSAGE)
                 continue;

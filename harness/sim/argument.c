@@ -1,7 +1,7 @@
 /* Reads the arguments of the command that is being handled. */
 #include "base/nearest.h"
+#include "sim/command.h"
 #include "sim/ending.h"
-#include "sim/event.h"
 
 /* A command from a log or a schedule is the likelier place of the mistake, so that is where it is reported.
  */
@@ -13,7 +13,7 @@ static void blame_command(ao_site reader, const command *command, const char *wh
 
 static const argument *find_argument(ao_site site, const ao_message *message, const char *name) {
     ao_world *world = world_required("ao_argument");
-    const event *given = world->asked ? world->asked : world->run.event;
+    const event *given = world->inputs->asked ? world->inputs->asked : world->run.event;
     if (!given || event_task(given) != TASK_COMMAND || message->id != given->message.id) {
         world_mistake(world, site,
                       "only a command has arguments, and only while it is handled; read a message or a timer "
@@ -37,8 +37,10 @@ static const argument *find_argument(ao_site site, const ao_message *message, co
 static void wrong_type(ao_site site, const char *name, const char *wanted) {
     problem why;
     problem_write(&why, "has an argument \"%s\" that is not %s", name, wanted);
-    blame_command(site, (current_world->asked ? current_world->asked : current_world->run.event)->command,
-                  why.text);
+    blame_command(
+        site,
+        (current_world->inputs->asked ? current_world->inputs->asked : current_world->run.event)->command,
+        why.text);
 }
 
 int64_t ao_argument_int_at(ao_site site, const ao_message *command, const char *name) {

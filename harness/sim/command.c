@@ -1,6 +1,7 @@
 /* Commands: listing them, and giving each node its own in order. */
 #include "sim/command.h"
 
+#include "sim/contract.h"
 #include "sim/dispatch.h"
 #include "sim/ending.h"
 #include "sim/node.h"
@@ -9,6 +10,16 @@
 
 #define DEFAULT_HORIZON_US AO_SECONDS(10)
 #define DEFAULT_SETTLE_US AO_SECONDS(60)
+
+static void release(void *part) {
+    context_free(&((inputs *)part)->fixed);
+}
+
+void inputs_attach(ao_world *world, const context *context) {
+    inputs *inputs = world->inputs = world_add_part(world, sizeof *inputs, release);
+    inputs->listing = &inputs->fixed;
+    FOR_EACH(setting, context->settings) context_set(&inputs->fixed, name_text(setting->key), setting->value);
+}
 
 json_t *command_arguments(ao_world *world, ao_site site, const char *format, va_list values) {
     text_cut(&world->scratch, 0);
@@ -41,18 +52,18 @@ void ao_command_at(ao_site site, ao_world *world, const char *node, const char *
     site.file = ao_intern(site.file);
     command command = {.node = require_name(world, site, node, "a node"), .at_us = at_us, .site = site};
     command.type = require_name(world, site, type, "a command type");
-    if (!world->run.stopped) context_add_command(world->listing, command, json);
+    if (!world->run.stopped) context_add_command(world->inputs->listing, command, json);
     json_decref(json);
 }
 
 static void list_commands(ao_world *world, context *context) {
-    FOR_EACH(fixed, world->context.commands) context_copy_command(context, fixed);
+    FOR_EACH(fixed, world->inputs->fixed.commands) context_copy_command(context, fixed);
     if (world->scenario->workload) {
         world->phase = PHASE_WORKLOAD;
-        world->listing = context;
-        world->user = world->scenario->user;
+        world->inputs->listing = context;
+        world->run.user = world->scenario->user;
         world->scenario->workload(world);
-        world->user = NULL;
+        world->run.user = NULL;
         world->phase = PHASE_RUN;
     }
     context_sort(context);
@@ -70,8 +81,9 @@ void commands_prepare(ao_world *world, context *context) {
 }
 
 void command_give(ao_world *world, const command *command, uint64_t id) {
-    int64_t due_us = command->at_us >= AO_AFTER_HEAL ? world->run.horizon_us + command->at_us - AO_AFTER_HEAL
-                                                     : command->at_us;
+    int64_t due_us = command->at_us >= AO_AFTER_HEAL
+                         ? world->clock->horizon_us + command->at_us - AO_AFTER_HEAL
+                         : command->at_us;
     route *route = route_find(world, EVENT_COMMAND, NULL, world_node(world, command->node), command->type);
     event *given = event_make(world, TASK_COMMAND, route, due_us);
     given->message.payload = command->json;
@@ -84,18 +96,18 @@ void command_give(ao_world *world, const command *command, uint64_t id) {
 /* Only one at a time, so that a long log does not slow the queue. */
 static void queue_next(ao_world *world) {
     const commands *all = &world->run.context->commands;
-    size_t next = world->run.next_command;
+    size_t next = world->inputs->next_command;
     if (next < all->count && all->items[next].at_us != AT_END)
-        command_give(world, &all->items[next], ++world->run.next_command);
+        command_give(world, &all->items[next], ++world->inputs->next_command);
 }
 
 int64_t settle_time_us(const ao_world *world) {
-    return world->contract.settle_us ? world->contract.settle_us : DEFAULT_SETTLE_US;
+    return world->contract->stated.settle_us ? world->contract->stated.settle_us : DEFAULT_SETTLE_US;
 }
 
 void commands_begin(ao_world *world) {
     const commands *all = &world->run.context->commands;
-    int64_t last_us = 0, after_heal_us = 0, horizon_us = world->contract.horizon_us;
+    int64_t last_us = 0, after_heal_us = 0, horizon_us = world->contract->stated.horizon_us;
     for (size_t at = all->count; at-- && !last_us;) {
         int64_t at_us = all->items[at].at_us;
         if (at_us < AO_AFTER_HEAL) last_us = at_us;
@@ -104,8 +116,8 @@ void commands_begin(ao_world *world) {
     }
     /* A log can outlast the scenario that it is played in. */
     if (last_us >= horizon_us) horizon_us = last_us + (horizon_us ? horizon_us : DEFAULT_HORIZON_US);
-    world->run.horizon_us = horizon_us;
-    world->run.end_us = horizon_us + after_heal_us + settle_time_us(world);
+    world->clock->horizon_us = horizon_us;
+    world->clock->end_us = horizon_us + after_heal_us + settle_time_us(world);
     queue_next(world);
 }
 
@@ -120,9 +132,9 @@ static bool is_ready(ao_world *world, event *given) {
     ao_node *node = given->route->node;
     given->message.size = given->command->json_size;
     visit visit = node_begin_visit(node, handler->user);
-    world->asked = given;
+    world->inputs->asked = given;
     bool ready = handler->ready(node, &given->message);
-    world->asked = NULL;
+    world->inputs->asked = NULL;
     node_end_visit(node, visit);
     return ready;
 }
@@ -130,12 +142,12 @@ static bool is_ready(ao_world *world, event *given) {
 void command_ask_again(ao_world *world, ao_node *node) {
     if (!is_ready(world, node->first_command)) return;
     set_waiting(node, false);
-    event_schedule(world, node->first_command, world->run.now_us);
+    event_schedule(world, node->first_command, world_now(world));
 }
 
 static void finish(ao_world *world, ao_node *node, event *given) {
     node->first_command = given->next;
-    if (given->next) event_schedule(world, given->next, world->run.now_us);
+    if (given->next) event_schedule(world, given->next, world_now(world));
     given->message.size = 0; /* the payload is the context's, not the pool's */
     event_release(world, given);
 }
@@ -145,7 +157,7 @@ static void give(ao_world *world, ao_node *node, event *given) {
         world->observer.checkpoint(node, given->command);
         finish(world, node, given);
     } else if (!is_ready(world, given)) {
-        world_record_event(world, RECORD_WAIT, given, "not ready");
+        world_record_event(world, RECORD_WAIT, given, HINDERED_NOT_READY);
         set_waiting(node, true);
     } else {
         given->message.size = given->command->json_size;
@@ -154,7 +166,7 @@ static void give(ao_world *world, ao_node *node, event *given) {
             return;
         }
         given->copy++;
-        event_schedule(world, given, world->run.now_us);
+        event_schedule(world, given, world_now(world));
         outage_after_handler(world);
     }
 }
@@ -164,7 +176,7 @@ void command_come_due(ao_world *world, event *given) {
     if (!given->seen) {
         given->seen = true;
         given->occurrence = route_next_occurrence(world, given->route);
-        if (given->message.id == world->run.next_command) queue_next(world);
+        if (given->message.id == world->inputs->next_command) queue_next(world);
         *(node->first_command ? &node->last_command->next : &node->first_command) = given;
         node->last_command = given;
         if (node->first_command != given) return;

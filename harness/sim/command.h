@@ -4,6 +4,18 @@
 
 #include "sim/event.h"
 
+/* What comes into the world from outside. */
+typedef struct inputs {
+    context fixed;       /* the options, and the commands that set-up listed */
+    context *listing;    /* where ao_command() adds */
+    bool draws_random;   /* some run has used the workload seed */
+    size_t next_command; /* of the run's context, to be queued */
+    const event *asked;  /* the command whose `ready` callback is running */
+} inputs;
+
+/* With the options of that context. */
+void inputs_attach(ao_world *world, const context *context);
+
 /* Gives the context the scenario's commands, unless it has its own, and reports any that the world cannot
  * take. */
 void commands_prepare(ao_world *world, context *context);

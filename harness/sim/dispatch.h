@@ -33,8 +33,8 @@ static inline bool dispatch(ao_world *world, event *event) {
 
 /* Sets `plain`, after any change to what it depends on. */
 static inline void dispatch_prepare(ao_node *node) {
-    node->plain =
-        !node->world->is_monitored && !node->checked && !node->memories.count && !node->command_is_waiting;
+    node->plain = !node->world->run.is_monitored && !node->checked && !node->memories.count &&
+                  !node->command_is_waiting;
 }
 
 #endif

@@ -2,6 +2,8 @@
 #include "sim/ending.h"
 
 #include "base/nearest.h"
+#include "sim/node.h"
+#include "sim/virtual_clock.h"
 
 #include <string.h>
 
@@ -11,7 +13,7 @@ static void stop(ao_world *world, verdict_status status, failure_kind kind, cons
     text message = {0};
     text_vformat(&message, format, arguments);
     world->verdict->step = world->run.steps;
-    world->verdict->at_us = world->run.now_us;
+    world->verdict->at_us = world_now(world);
     if (status == VERDICT_FAIL)
         verdict_set_failure(world->verdict, kind, property, site, message.bytes);
     else
@@ -42,6 +44,17 @@ void world_mistake(ao_world *world, ao_site site, const char *format, ...) {
     STOP(world, VERDICT_ERROR, 0, NULL, site);
 }
 
+void world_own_error(ao_world *world, const char *invariant) {
+    if (world->run.stopped && world->verdict->error == ERROR_OWN) return;
+    world->run.stopped = false;
+    world_mistake(
+        world, (ao_site){0},
+        "anyorder broke one of its own rules at step %u: %s. This is a bug in anyorder, and no finding in "
+        "your code, unless that writes to memory that is not its own. Please report it",
+        world->run.steps, invariant);
+    world->verdict->error = ERROR_OWN;
+}
+
 void ao_fail_at(ao_site site, const char *property, const char *format, ...) {
     ao_world *world = world_required("ao_assert");
     STOP(world, world->phase == PHASE_RUN ? VERDICT_FAIL : VERDICT_ERROR, FAILURE_INVARIANT, property, site);
@@ -56,7 +69,7 @@ void ao_end_run(ao_site site, ao_ending ending, const char *property, const char
 
 static void no_such_node(ao_world *world, ao_site site, const char *name) {
     nearest nearest = {.wrong = name};
-    FOR_EACH(node, world->nodes) nearest_offer(&nearest, (*node)->config.name);
+    FOR_EACH(node, world->nodes->all) nearest_offer(&nearest, (*node)->config.name);
     world_mistake(world, site, "there is no node \"%s\"%s", name, nearest_hint(&nearest));
 }
 
@@ -71,8 +84,8 @@ bool require_nodes(ao_world *world, ao_site site, const char *patterns) {
     bool matched = true;
     while (patterns && matched && list_next(&patterns, &pattern)) {
         matched = world_node(world, name_of(pattern.bytes));
-        for (size_t at = 0; at < world->nodes.count && !matched; at++)
-            matched = list_has(pattern.bytes, world->nodes.items[at]->config.name, true);
+        for (size_t at = 0; at < world->nodes->all.count && !matched; at++)
+            matched = list_has(pattern.bytes, world->nodes->all.items[at]->config.name, true);
         if (!matched) no_such_node(world, site, pattern.bytes);
     }
     text_free(&pattern);
@@ -81,7 +94,7 @@ bool require_nodes(ao_world *world, ao_site site, const char *patterns) {
 
 bool require_handled(ao_world *world, ao_site site, const char *type) {
     nearest nearest = {.wrong = type};
-    FOR_EACH(node, world->nodes)
+    FOR_EACH(node, world->nodes->all)
         FOR_EACH(handler, (*node)->handlers) {
             if (handler->type == name_of(type) || handler->type == name_of("*")) return true;
             nearest_offer(&nearest, name_text(handler->type));

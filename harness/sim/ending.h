@@ -4,11 +4,14 @@
 
 #include "sim/world.h"
 
-/* Ignored in a handler that a crash has cut short. */
+/* Ignored in a handler that a crash has cut short. `world->run.stopped` tells whether any of these stands. */
 void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format,
                 ...) PRINTF(5, 6);
 void world_cut_off(ao_world *world, const char *format, ...) PRINTF(2, 3);
 void world_mistake(ao_world *world, ao_site site, const char *format, ...) PRINTF(3, 4);
+
+/* This one stands whatever came before, since nothing that the run says can be trusted. */
+void world_own_error(ao_world *world, const char *invariant);
 
 /* Each of these reports the mistake, if there is one, and gives NULL, 0 or false. */
 ao_node *require_node(ao_world *world, ao_site site, const char *name);

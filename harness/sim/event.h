@@ -3,6 +3,7 @@
 #define SIM_EVENT_H
 
 #include "sim/route.h"
+#include "sim/virtual_clock.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -24,7 +25,7 @@ struct event {
         uint32_t cause;
         bool seen;    /* the schedule has been asked about it */
         bool delayed; /* and put it off */
-        bool chosen;  /* and dropped it, or said yes to a fault point */
+        bool chosen;  /* and dropped it, or answered it */
         bool held;
     };
     struct hold *holds; /* the messages that wait for this one */
@@ -34,12 +35,21 @@ struct event {
             size_t fired; /* of a held message: its fault's place */
             int64_t held_us;
         };
+        struct {
+            uint32_t choices, answer; /* of a choice */
+        };
         int64_t period_us; /* of a timer */
         const command *command;
         outage *outage;
     };
+    uint64_t settled; /* for the audit: its `order` when it was delivered or lost */
     alignas(16) char payload[INLINE_PAYLOAD_SIZE];
 };
+
+typedef struct event_reference {
+    event *event;
+    uint64_t order; /* the event is gone once its own differs */
+} event_reference;
 
 static inline task event_task(const event *event) {
     return (task)(event->order >> TASK_SHIFT);
@@ -67,15 +77,15 @@ event *event_allocate(ao_world *world) __attribute__((returns_nonnull));
 
 /* Its payload and the union are left for the caller to set. `route` is NULL if no handler runs. */
 static inline event *event_make(ao_world *world, task task, route *route, int64_t due_us) {
-    event *made = world->run.free_events;
+    event *made = world->clock->free_events;
     if (made)
-        world->run.free_events = made->next;
+        world->clock->free_events = made->next;
     else
         made = event_allocate(world);
     made->message =
         (ao_message){.type = route ? route->type_text : NULL, .from = route ? route->from_text : NULL};
     made->route = route;
-    made->order = (uint64_t)task << TASK_SHIFT | ++world->run.sequence;
+    made->order = (uint64_t)task << TASK_SHIFT | ++world->clock->sequence;
     made->due_us = made->natural_us = due_us;
     made->copy = 1;
     made->cause = world->run.steps;
@@ -100,20 +110,21 @@ static inline void event_copy_payload(ao_world *world, event *event, const void 
 static inline void event_release(ao_world *world, event *event) {
     if (event->message.size > INLINE_PAYLOAD_SIZE) payload_release(world, event);
     event->order = 0;
-    event->next = world->run.free_events;
-    world->run.free_events = event;
+    event->next = world->clock->free_events;
+    world->clock->free_events = event;
 }
 
 /* Any earlier place that it has in the queue lapses. */
 static inline void event_schedule(ao_world *world, event *event, int64_t due_us) {
     event->due_us = due_us;
-    queue_add(&world->queue, event->order, due_us, event);
+    queue_add(&world->clock->queue, event->order, due_us, event);
 }
 
 /* The latest that a fault may make it happen. */
 static inline int64_t event_deadline(const ao_world *world, const event *event) {
     int64_t budget_us = event->route->max_delay_us;
-    return budget_us ? MIN(event->natural_us + budget_us, world->run.horizon_us) : world->run.horizon_us;
+    return budget_us ? MIN(event->natural_us + budget_us, world->clock->horizon_us)
+                     : world->clock->horizon_us;
 }
 
 #endif

@@ -8,24 +8,28 @@
 typedef struct given_fault {
     fault fault;
     bool fired, met; /* `met`: its event happened */
+    bool lacked_answer;
     event_reference held;
-    struct given_fault *next_waiting;
+    struct given_fault *next, *next_waiting;
 } given_fault;
 
 /* All that the schedule says about one event. */
 typedef struct aim {
-    given_fault *duplicate, *fate, *crash; /* `fate` is a drop, lag, hold or maybe */
-    given_fault *waiting;                  /* holds that last until this event */
+    given_fault *first;   /* in the schedule's order, but with its fate last */
+    given_fault *waiting; /* holds that last until this event */
     event_reference arrival;
 } aim;
 
+KEY_SPACE(aims);
+KEY_SPACE(spending);
+
 static aim *aim_at(ao_world *world, const event_id *event) {
-    return run_entry(world, table_key(KEY_GIVEN, event_hash(event)), sizeof(aim));
+    return run_entry(world, table_key(&aims, event_hash(event)), sizeof(aim));
 }
 
 static void ask_about(ao_world *world, point_kind kind) {
-    world->run.points[kind].has_given = true;
-    world->run.points[kind].ask_at = 0;
+    world->faults->points[kind].has_given = true;
+    world->faults->points[kind].ask_at = 0;
 }
 
 static bool nodes_exist(ao_world *world, ao_site site, const fault *fault) {
@@ -35,78 +39,76 @@ static bool nodes_exist(ao_world *world, ao_site site, const fault *fault) {
     return require_nodes(world, site, name_text(fault->peers));
 }
 
-/* NULL if nothing handles the type, which makes a fault stale and not wrong: the type may have been renamed.
- */
-static route *route_of(ao_world *world, const event_id *id) {
-    return route_find(world, id->kind, world_node(world, id->from), world_node(world, id->node), id->type);
-}
-
-/* What the contract lacks for the fault, or NULL. */
-static const char *missing_permission(ao_world *world, const fault *fault) {
-    unsigned node_allows = world_node(world, fault->event.node)->config.allow;
-    if (fault->kind >= FAULT_CRASH) {
-        if (fault->kind == FAULT_CRASH && !(node_allows & AO_CRASH)) return "AO_CRASH on the node";
-        if (fault->kind == FAULT_PAUSE && !(node_allows & AO_PAUSE)) return "AO_PAUSE on the node";
-        int64_t longest_us = world->contract.max_outage_us;
-        return longest_us && fault->length_us > longest_us ? "a larger max_outage_us" : NULL;
+/* Adds what the contract lacks for the fault, if anything. A type that nothing handles makes a fault stale
+ * and not wrong: it may have been renamed. */
+static void print_lack(text *out, ao_world *world, const fault *fault) {
+    const fault_row *row = &fault_rows[fault->kind];
+    const route *route = row->points & AT(POINT_ARRIVAL) ? route_of_event(world, &fault->event) : NULL;
+    if (row->points & AT(POINT_ARRIVAL) && !route) return;
+    unsigned allowed = route ? route->allow : world_node(world, fault->event.node)->config.allow,
+             missing = fault_flag_at(fault->kind, fault->event.kind) & ~allowed;
+    int64_t longest_us = route ? route->max_delay_us : world->contract->stated.max_outage_us;
+    if (missing) {
+        fault_flag_print(out, missing);
+        text_add(out, missing & link_flags ? " on the link" : " on the node");
+    } else if (longest_us && fault->length_us > longest_us) {
+        text_add(out, route ? "a larger max_delay_us" : "a larger max_outage_us");
     }
-    const route *route = route_of(world, &fault->event);
-    if (!route) return NULL;
-    if (fault->kind == FAULT_DROP && !(route->allow & AO_LOSE)) return "AO_LOSE on the link";
-    if (fault->kind == FAULT_DUPLICATE && !(route->allow & AO_DUPLICATE)) return "AO_DUPLICATE on the link";
-    if (fault->event.kind == EVENT_TIMER && !(node_allows & AO_LATE_TIMERS))
-        return "AO_LATE_TIMERS on the node";
-    return route->max_delay_us && fault->length_us > route->max_delay_us ? "a larger max_delay_us" : NULL;
 }
 
-static const char *overspent_budget(ao_world *world, const fault *fault) {
-    unsigned budget = fault->kind == FAULT_DROP ? world->contract.max_drops : world->contract.max_crashes;
-    if (!budget || (fault->kind != FAULT_DROP && fault->kind != FAULT_CRASH)) return NULL;
-    unsigned *given = run_entry(world, table_key(KEY_TALLY, fault->kind), sizeof *given);
-    return ++*given <= budget          ? NULL
-           : fault->kind == FAULT_DROP ? "a larger max_drops"
-                                       : "a larger max_crashes";
+static void print_overspent(text *out, ao_world *world, fault_action action) {
+    const ao_contract_config *stated = &world->contract->stated;
+    unsigned budget = action == ACTION_DROP    ? stated->max_drops
+                      : action == ACTION_CRASH ? stated->max_crashes
+                                               : 0;
+    unsigned *spent = budget ? run_entry(world, table_key(&spending, action), sizeof *spent) : NULL;
+    if (spent && ++*spent > budget)
+        text_add(out, action == ACTION_DROP ? "a larger max_drops" : "a larger max_crashes");
+}
+
+static bool require_within_contract(ao_world *world, ao_site site, const fault *fault) {
+    text lack = {0};
+    print_lack(&lack, world, fault);
+    if (!lack.size) print_overspent(&lack, world, fault_rows[fault->kind].action);
+    if (!lack.size) return true;
+    bool is_first = !world->run.stopped;
+    world_mistake(world, site, "this %s is outside the model's fault contract; it would need %s",
+                  fault_rows[fault->kind].keyword, lack.bytes);
+    if (is_first) world->verdict->error = ERROR_OUTSIDE_CONTRACT;
+    text_free(&lack);
+    return false;
+}
+
+static bool exclude_each_other(fault_kind a, fault_kind b) {
+    return a == b || (fault_kind_is_fate(a) && fault_kind_is_fate(b)) ||
+           (fault_rows[a].action == ACTION_CRASH && fault_rows[b].action == ACTION_CRASH);
 }
 
 static void aim_given(ao_world *world, ao_site site, given_fault *given) {
     const fault *fault = &given->fault;
-    aim *aim = aim_at(world, &fault->event);
-    given_fault **slot = fault->kind == FAULT_CRASH       ? &aim->crash
-                         : fault->kind == FAULT_DUPLICATE ? &aim->duplicate
-                                                          : &aim->fate;
-    if (*slot) {
-        world_mistake(world, site, "an earlier \"%s\" line already aims at this event; keep one of the two",
-                      fault_kind_names[(*slot)->fault.kind]);
-        return;
-    }
-    *slot = given;
-    if (fault->kind == FAULT_CRASH) {
-        ask_about(world, POINT_HANDLER);
-        ask_about(world, POINT_EFFECT);
-    } else {
-        ask_about(world, fault->kind == FAULT_MAYBE         ? POINT_MAYBE
-                         : fault->event.kind == EVENT_TIMER ? POINT_TIMER
-                                                            : POINT_ARRIVAL);
-    }
+    given_fault **link = &aim_at(world, &fault->event)->first;
+    for (const given_fault *other = *link; other; other = other->next)
+        if (exclude_each_other(other->fault.kind, fault->kind))
+            world_mistake(world, site,
+                          "an earlier \"%s\" line already aims at this event; keep one of the two",
+                          fault_rows[other->fault.kind].keyword);
+    while (*link && !fault_kind_is_fate((*link)->fault.kind)) link = &(*link)->next;
+    given->next = *link;
+    *link = given;
+    for (point_kind kind = 0; kind < POINT_KINDS; kind++)
+        if (fault_rows[fault->kind].points & AT(kind)) ask_about(world, kind);
     if (!fault->until.kind) return;
-    struct aim *target = aim_at(world, &fault->until);
+    aim *target = aim_at(world, &fault->until);
     given->next_waiting = target->waiting;
     target->waiting = given;
 }
 
 void given_add(ao_world *world, const fault *fault, const char *file) {
     ao_site site = {file, fault->line};
-    if (!nodes_exist(world, site, fault)) return;
-    const char *missing = missing_permission(world, fault);
-    if (!missing) missing = overspent_budget(world, fault);
-    if (missing) {
-        world_mistake(world, site, "this %s is outside the model's fault contract; it would need %s",
-                      fault_kind_names[fault->kind], missing);
-        return;
-    }
-    given_fault *given = arena_zeroed(&world->run_arena, sizeof *given);
+    if (!nodes_exist(world, site, fault) || !require_within_contract(world, site, fault)) return;
+    given_fault *given = arena_zeroed(&world->for_run.arena, sizeof *given);
     given->fault = *fault;
-    vector_push(world->given, given);
+    vector_push(world->faults->given, given);
     if (fault_is_timed(fault))
         inject_later(world, fault, &given->fired);
     else
@@ -123,84 +125,72 @@ static bool hold(ao_world *world, given_fault *given, event *message) {
     return true;
 }
 
-static void answer_fate(ao_world *world, given_fault *given, event *event) {
+static void strike(ao_world *world, given_fault *given, event *event) {
+    const fault *fault = &given->fault;
     given->met = true;
-    switch (given->fault.kind) {
-    case FAULT_DROP: given->fired = inject_drop(world, event); break;
-    case FAULT_LAG: given->fired = inject_lag(world, event, given->fault.length_us); break;
-    case FAULT_HOLD: given->fired = hold(world, given, event); break;
-    default: given->fired = inject_maybe(world, event); break;
-    }
+    given->lacked_answer = fault->event.kind == EVENT_CHOICE && MAX(fault->value, 1) >= event->choices;
+    if (fault_rows[fault->kind].points & AT(POINT_EFFECT) && fault->effects != world->run.effects) return;
+    given->fired = fault->kind == FAULT_HOLD
+                       ? hold(world, given, event)
+                       : inject(world, event, fault->kind, fault->length_us, fault->value);
 }
 
 void given_answer(ao_world *world, point_kind kind, event *event) {
     uint64_t hash = event_hash_on_route(event->route->hash, event->occurrence, event->copy);
-    aim *aim = table_get(&world->run_table, table_key(KEY_GIVEN, hash));
+    aim *aim = table_get(&world->for_run.table, table_key(&aims, hash));
     if (!aim) return;
-    if (kind == POINT_HANDLER || kind == POINT_EFFECT) {
-        if (aim->crash) aim->crash->met = true;
-        if (aim->crash && aim->crash->fault.effects == world->run.effects)
-            aim->crash->fired = inject_crash(world, event, aim->crash->fault.length_us);
-        return;
+    if (kind == POINT_ARRIVAL) {
+        aim->arrival = event_refer(event);
+        for (given_fault *waiting = aim->waiting; waiting; waiting = waiting->next_waiting)
+            if (event_follow(waiting->held)) inject_hold_until(world, waiting->held.event, event);
     }
-    aim->arrival = event_refer(event);
-    for (given_fault *waiting = aim->waiting; waiting; waiting = waiting->next_waiting)
-        if (event_follow(waiting->held)) inject_hold_until(world, waiting->held.event, event);
-    if (aim->duplicate) {
-        aim->duplicate->met = true;
-        aim->duplicate->fired = inject_duplicate(world, event, aim->duplicate->fault.length_us);
-    }
-    if (aim->fate) answer_fate(world, aim->fate, event);
+    for (given_fault *given = aim->first; given; given = given->next)
+        if (fault_rows[given->fault.kind].points & AT(kind)) strike(world, given, event);
 }
 
-static void explain_absent(text *out, ao_world *world, const event_id *event) {
-    const route *route = route_of(world, event);
-    if (!route) {
-        route_explain_missing(out, world_node(world, event->node), name_text(event->type));
-        return;
-    }
-    uint32_t count = route_count(world, route);
-    event_print(out, event);
-    if (count < event->occurrence)
-        text_format(out, " never came: the run had %u of these", count);
-    else
-        text_add(out, " did not get that far");
+static void explain_absent(record *stale, ao_world *world, const event_id *event) {
+    const route *route = route_of_event(world, event);
+    stale->event = *event;
+    stale->subject = route ? route_count(world, route) : 0;
+    stale->detail = !route                               ? STALE_NOT_HANDLED
+                    : stale->subject < event->occurrence ? STALE_NEVER_CAME
+                                                         : STALE_NOT_REACHED;
+    if (!route) stale->text = route_nearest_type(world_node(world, event->node), name_text(event->type));
 }
 
-/* Adds nothing if the fault is not stale. */
-static void explain_stale(text *out, ao_world *world, const given_fault *given) {
+static stale_reason why_refused(const ao_world *world, const given_fault *given) {
     const fault *fault = &given->fault;
-    const aim *target = fault->until.kind ? aim_at(world, &fault->until) : NULL;
+    if (fault_is_timed(fault))
+        return fault->at_us >= world->clock->horizon_us ? STALE_AFTER_HORIZON
+               : fault->at_us > world_now(world)        ? STALE_AFTER_STOP
+                                                        : STALE_NODE_WAS_OUT;
+    if (fault_rows[fault->kind].points & AT(POINT_EFFECT)) return STALE_FEWER_EFFECTS;
+    return fault->until.kind      ? STALE_TARGET_HAD_COME
+           : given->lacked_answer ? STALE_NO_SUCH_ANSWER
+                                  : STALE_REFUSED;
+}
+
+/* False if the fault is not stale. */
+static bool explain_stale(record *stale, ao_world *world, const given_fault *given) {
+    const fault *fault = &given->fault;
     if (given->fired) {
         /* A failure may rightly stop the run before the target comes. */
-        if (target && !target->arrival.event && (!world->run.stopped || !route_of(world, &fault->until)))
-            explain_absent(out, world, &fault->until);
-    } else if (fault_is_timed(fault)) {
-        text_add(out, fault->at_us >= world->run.horizon_us ? "faults have ended by then"
-                      : fault->at_us > world->run.now_us
-                          ? "the run had stopped by then"
-                          : "the node was already down or paused, or the budget was spent");
-    } else if (!given->met) {
-        explain_absent(out, world, &fault->event);
+        if (!fault->until.kind || aim_at(world, &fault->until)->arrival.event ||
+            (world->run.stopped && route_of_event(world, &fault->until)))
+            return false;
+        explain_absent(stale, world, &fault->until);
+    } else if (given->met || fault_is_timed(fault)) {
+        stale->detail = why_refused(world, given);
     } else {
-        text_add(out, fault->kind == FAULT_CRASH
-                          ? "the handler had fewer effects, faults had ended, or the budget was spent"
-                      : target ? "what it waits for had already come, or faults had ended"
-                               : "faults had ended by then, or the budget was spent");
+        explain_absent(stale, world, &fault->event);
     }
+    return true;
 }
 
-size_t given_record_stale(ao_world *world) {
-    size_t stale = 0;
-    text why = {0};
-    for (size_t at = 0; at < world->given.count; at++) {
-        text_cut(&why, 0);
-        explain_stale(&why, world, world->given.items[at]);
-        if (!why.size) continue;
-        stale++;
-        world_record(world, (ao_site){0},
-                     (record){.kind = RECORD_STALE, .number = (uint32_t)at, .text = why.bytes});
+void given_record_stale(ao_world *world) {
+    for (size_t at = 0; at < world->faults->given.count; at++) {
+        record stale = {.kind = RECORD_STALE, .number = (uint32_t)at};
+        if (explain_stale(&stale, world, world->faults->given.items[at]))
+            world_record(world, (ao_site){0}, stale);
     }
-    text_free(&why);
-    return stale;
 }

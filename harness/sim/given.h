@@ -8,7 +8,7 @@
  * at `file` and the fault's line. */
 void given_add(ao_world *world, const fault *fault, const char *file);
 void given_answer(ao_world *world, point_kind kind, event *event);
-/* Records each given fault that did not fire, and returns how many those are. */
-size_t given_record_stale(ao_world *world);
+/* Records each given fault that did not fire. */
+void given_record_stale(ao_world *world);
 
 #endif

@@ -1,131 +1,149 @@
 /* Makes faults happen, within the fault contract. */
 #include "sim/inject.h"
 
+#include "sim/audit.h"
 #include "sim/message.h"
 #include "sim/outage.h"
-#include "sim/tracing.h"
+
+enum { CRASH_FEATURES = 8, MOST_EFFECTS_TOLD_APART = 8 };
 
 static void record_fault(ao_world *world, record_kind kind, size_t place, uint32_t cause) {
-    const fault *fault = &world->fired.items[place];
+    if (!world_traces(world, kind)) return;
+    const fault *fault = &world->faults->fired.items[place];
     text_cut(&world->scratch, 0);
     fault_print(&world->scratch, fault, false);
     world_record(world, (ao_site){0},
                  (record){.kind = kind,
                           .number = (uint32_t)place,
+                          .detail = fault->kind,
                           .node = fault->event.node,
                           .event = fault->event,
                           .cause = cause,
                           .text = world->scratch.bytes});
 }
 
-static fault *next_fired(ao_world *world) {
-    vector_reserve(world->fired, world->fired.count + 1);
-    return &world->fired.items[world->fired.count];
+static inline fault *add_fired(ao_world *world) {
+    faults *fired = &world->faults->fired;
+    vector_reserve(*fired, fired->count + 1);
+    return &fired->items[fired->count++];
 }
 
-/* Counts the fault that next_fired() has room for. */
-static bool fire_next(ao_world *world, fault_kind kind, uint32_t cause) {
-    world->fired.count++;
-    world->run.fired_by_kind[kind]++;
-    if (world_traces(world, RECORD_FAULT)) record_fault(world, RECORD_FAULT, world->fired.count - 1, cause);
-    return true;
-}
-
-static void fire(ao_world *world, const fault *fault, uint32_t cause) {
-    *next_fired(world) = *fault;
-    fire_next(world, fault->kind, cause);
-}
-
-static bool fire_at_event(ao_world *world, fault_kind kind, const event *event, int64_t length_us) {
-    world_cover(world, hash_mix(event->route->hash + kind));
-    fault *fired = next_fired(world);
-    *fired = (fault){.kind = kind, .length_us = length_us};
-    fired->event = event->route->id;
-    fired->event.occurrence = event->occurrence;
-    fired->event.copy = event->copy;
-    return fire_next(world, kind, event->cause);
-}
-
-static bool is_open(const ao_world *world, const event *event) {
-    return world->run.now_us < world->run.horizon_us && !event->delayed && !event->chosen;
-}
-
-static int64_t time_left_us(const ao_world *world, const event *event) {
-    return event_deadline(world, event) - world->run.now_us;
-}
-
-bool inject_duplicate(ao_world *world, event *message, int64_t after_us) {
-    if (!is_open(world, message) || !(message->route->allow & AO_DUPLICATE)) return false;
-    const fault *last = world->fired.count ? &world->fired.items[world->fired.count - 1] : NULL;
-    event_id id = event_identity(message);
-    if (last && last->kind == FAULT_DUPLICATE && !memcmp(&last->event, &id, sizeof id)) return false;
-    after_us = MAX(0, MIN(after_us, time_left_us(world, message)));
-    message_repeat(world, message, world->run.now_us + after_us);
-    return fire_at_event(world, FAULT_DUPLICATE, message, after_us);
-}
-
-bool inject_drop(ao_world *world, event *message) {
-    if (!is_open(world, message) || !may_lose(world, message->route)) return false;
-    message->chosen = true;
-    return fire_at_event(world, FAULT_DROP, message, 0);
-}
-
-bool inject_lag(ao_world *world, event *event, int64_t by_us) {
-    by_us = MIN(by_us, time_left_us(world, event));
-    if (!is_open(world, event) || by_us <= 0) return false;
-    if (event_task(event) == TASK_TIMER && !(event->route->allow & AO_LATE_TIMERS)) return false;
-    event->delayed = true;
-    event_schedule(world, event, world->run.now_us + by_us);
-    return fire_at_event(world, FAULT_LAG, event, by_us);
-}
-
-bool inject_hold(ao_world *world, event *message) {
-    if (!is_open(world, message) || time_left_us(world, message) <= 0) return false;
-    message->delayed = message->held = true;
-    message->fired = world->fired.count;
-    message->held_us = world->run.now_us;
-    event_schedule(world, message, event_deadline(world, message));
-    return fire_at_event(world, FAULT_HOLD, message, 0);
-}
-
-void inject_hold_until(ao_world *world, event *held, event *target) {
-    if (!held->held || world->fired.items[held->fired].until.kind) return;
-    message_release_after(world, held, target);
-    world->fired.items[held->fired].until = event_identity(target);
-    if (world_traces(world, RECORD_AMENDED)) record_fault(world, RECORD_AMENDED, held->fired, 0);
-}
-
-bool inject_maybe(ao_world *world, event *question) {
-    if (!is_open(world, question)) return false;
-    question->chosen = true;
-    return fire_at_event(world, FAULT_MAYBE, question, 0);
+/* Tells of the fault that was added last, and has its host act. */
+static inline void announce(ao_world *world, const fault *fault, ao_node *node, event *event) {
+    if (world_is_audited(world)) audit_fault(world, fault);
+    if (world_traces(world, RECORD_FAULT))
+        record_fault(world, RECORD_FAULT, world->faults->fired.count - 1, event ? event->cause : 0);
+    const fault_row *row = &fault_rows[fault->kind];
+    if (!row->strike) return;
+    ao_message *message = event && row->points == AT(POINT_ARRIVAL) ? &event->message : NULL;
+    row->strike(node, &(ao_fault){fault->value, fault->length_us, message,
+                                  message ? (void *)message->payload : NULL});
 }
 
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node) {
-    if (world->run.now_us >= world->run.horizon_us) return false;
-    if (kind == FAULT_CUT) return true;
-    if (node->outage) return false;
-    if (kind == FAULT_PAUSE) return node->config.allow & AO_PAUSE;
-    return node->config.allow & AO_CRASH &&
-           (!world->contract.max_crashes || world->run.crashes < world->contract.max_crashes);
+    fault_action action = fault_rows[kind].action;
+    unsigned budget = world->contract->stated.max_crashes;
+    if (faults_have_ended(world) || !fault_kind_is_allowed(kind, node->config.allow)) return false;
+    if (action != ACTION_CRASH && action != ACTION_PAUSE) return true;
+    return !node->outage && (action == ACTION_PAUSE || !budget || world->faults->crashes < budget);
 }
 
 int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us) {
-    if (world->contract.max_outage_us) wanted_us = MIN(wanted_us, world->contract.max_outage_us);
-    return MIN(wanted_us, world->run.horizon_us - from_us);
+    int64_t longest_us = world->contract->stated.max_outage_us;
+    return MIN(longest_us ? MIN(wanted_us, longest_us) : wanted_us, world->clock->horizon_us - from_us);
 }
 
-bool inject_crash(ao_world *world, event *handled, int64_t for_us) {
-    if (!world_counts(world) || !outage_may_begin(world, FAULT_CRASH, handled->route->node)) return false;
-    world->run.crash = (fault){.kind = FAULT_CRASH,
-                               .event = event_identity(handled),
-                               .effects = world->run.effects,
-                               .length_us = outage_length_us(world, world->run.now_us, for_us)};
-    world_cover(world, hash_mix(handled->route->hash + FAULT_KINDS + MIN(world->run.effects, 8)));
-    fire(world, &world->run.crash, handled->cause);
-    world->run.cut_short = true;
-    acting_node = NOBODY;
+static inline int64_t time_left_us(const ao_world *world, const event *event) {
+    return event_deadline(world, event) - world_now(world);
+}
+
+int64_t inject_longest_us(const ao_world *world, const event *event, fault_kind kind) {
+    return fault_rows[kind].length == LENGTH_OF_OUTAGE
+               ? outage_length_us(world, world_now(world), MAX_TIME_US)
+               : MAX(time_left_us(world, event), 0);
+}
+
+/* A schedule can say each kind once for an event. */
+static bool has_struck(const ao_world *world, const event *event, fault_kind kind) {
+    const faults *fired = &world->faults->fired;
+    event_id id = event_identity(event);
+    for (size_t at = fired->count; at-- && event_equals(&fired->items[at].event, &id);)
+        if (fired->items[at].kind == kind) return true;
+    return false;
+}
+
+__attribute__((always_inline)) static inline bool may_strike(const ao_world *world, const event *event,
+                                                             fault_kind kind) {
+    const route *route = event->route;
+    fault_action action = fault_rows[kind].action;
+    if (route->id.kind == EVENT_CHOICE && (route->id.asks != kind || event->choices < 2)) return false;
+    if (action == ACTION_CRASH) return world_counts(world) && outage_may_begin(world, kind, route->node);
+    if (faults_have_ended(world) || event->delayed || event->chosen ||
+        fault_flag_at(kind, route->id.kind) & ~route->allow)
+        return false;
+    if (action == ACTION_HOLD || action == ACTION_LAG) return time_left_us(world, event) > 0;
+    return action == ACTION_DROP ? may_lose(world, route) : !has_struck(world, event, kind);
+}
+
+bool inject_may(const ao_world *world, const event *event, fault_kind kind) {
+    return may_strike(world, event, kind);
+}
+
+static inline void act(ao_world *world, event *event, const fault *fault) {
+    size_t place = world->faults->fired.count - 1;
+    switch (fault_rows[fault->kind].action) {
+    case ACTION_HOLD:
+        event->delayed = event->held = true;
+        event->fired = place;
+        event->held_us = world_now(world);
+        event_schedule(world, event, event_deadline(world, event));
+        break;
+    case ACTION_LAG:
+        event->delayed = true;
+        event_schedule(world, event, world_now(world) + fault->length_us);
+        break;
+    case ACTION_DUPLICATE: message_repeat(world, event, world_now(world) + fault->length_us); break;
+    case ACTION_DROP:
+    case ACTION_ANSWER: event->chosen = true; break;
+    case ACTION_CRASH:
+        world->faults->cutting_short = place;
+        world->run.cut_short = true;
+        acting_node = NOBODY;
+        break;
+    default: break;
+    }
+}
+
+bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, uint32_t value) {
+    const fault_row *row = &fault_rows[kind];
+    route *route = event->route;
+    if (!may_strike(world, event, kind) || (row->action == ACTION_LAG && length_us <= 0) ||
+        (row->highest_value && value > highest_value_at(event, kind)))
+        return false;
+    fault *fired = add_fired(world);
+    *fired = (fault){.kind = kind, .event = route->id, .value = row->highest_value ? value : 0};
+    fired->event.occurrence = event->occurrence;
+    fired->event.copy = event->copy;
+    if (row->length) fired->length_us = MIN(MAX(length_us, 0), inject_longest_us(world, event, kind));
+    bool is_in_handler = row->points & AT(POINT_EFFECT);
+    if (is_in_handler) fired->effects = world->run.effects;
+    if (route->id.kind == EVENT_CHOICE) event->answer = MAX(fired->value, 1);
+    if (world->tracer->monitor.features)
+        world_cover(
+            world,
+            hash_mix(route->hash +
+                     (is_in_handler ? CRASH_FEATURES + MIN(fired->effects, MOST_EFFECTS_TOLD_APART) : kind)));
+    announce(world, fired, route->node, event);
+    act(world, event, fired);
     return true;
+}
+
+void inject_hold_until(ao_world *world, event *held, event *target) {
+    fault *hold = held->held ? &world->faults->fired.items[held->fired] : NULL;
+    if (!hold || hold->until.kind) return;
+    message_release_after(world, held, target);
+    hold->until = event_identity(target);
+    record_fault(world, RECORD_AMENDED, held->fired, 0);
 }
 
 void inject_later(ao_world *world, const fault *fault, bool *fired) {
@@ -136,26 +154,28 @@ void inject_later(ao_world *world, const fault *fault, bool *fired) {
 }
 
 void inject_now(ao_world *world, outage *outage) {
-    if (!outage_may_begin(world, outage->fault.kind, outage->node)) return;
-    outage->fault.length_us = outage_length_us(world, world->run.now_us, outage->fault.length_us);
+    fault *fault = &outage->fault;
+    if (!outage_may_begin(world, fault->kind, outage->node)) return;
+    fault->length_us = outage_length_us(world, world_now(world), fault->length_us);
     if (outage->fired) *outage->fired = true;
-    fire(world, &outage->fault, 0);
-    outage_begin(world, outage);
+    *add_fired(world) = *fault;
+    announce(world, fault, outage->node, NULL);
+    if (fault_kind_is_outage(fault->kind)) outage_begin(world, outage, world->faults->fired.count - 1);
 }
 
 void inject_release(ao_world *world, event *held) {
-    fault *fault = &world->fired.items[held->fired];
+    fault *fault = &world->faults->fired.items[held->fired];
     *fault = (struct fault){
-        .kind = FAULT_LAG, .event = fault->event, .length_us = world->run.now_us - held->held_us};
-    if (world_traces(world, RECORD_AMENDED)) record_fault(world, RECORD_AMENDED, held->fired, 0);
+        .kind = FAULT_LAG, .event = fault->event, .length_us = world_now(world) - held->held_us};
+    record_fault(world, RECORD_AMENDED, held->fired, 0);
     held->held = false;
-    event_schedule(world, held, world->run.now_us);
+    event_schedule(world, held, world_now(world));
 }
 
 void inject_recovery(ao_world *world, outage *outage) {
-    world->fired.items[outage->place].length_us =
-        world->run.now_us - outage->end->natural_us + outage->fault.length_us;
-    if (world_traces(world, RECORD_AMENDED)) record_fault(world, RECORD_AMENDED, outage->place, 0);
+    world->faults->fired.items[outage->place].length_us =
+        world_now(world) - outage->end->natural_us + outage->fault.length_us;
+    record_fault(world, RECORD_AMENDED, outage->place, 0);
     event_release(world, outage->end);
     outage_end(world, outage);
 }

@@ -4,20 +4,24 @@
 #ifndef SIM_INJECT_H
 #define SIM_INJECT_H
 
-#include "sim/event.h"
+#include "sim/contract.h"
+#include "sim/fault_state.h"
 
-/* At POINT_ARRIVAL. A message can be duplicated, and then dropped, lagged or held. */
-bool inject_duplicate(ao_world *world, event *message, int64_t after_us);
-bool inject_drop(ao_world *world, event *message);
-bool inject_lag(ao_world *world, event *event, int64_t by_us); /* also at POINT_TIMER */
-bool inject_hold(ao_world *world, event *message);             /* for as long as the contract allows */
+/* Strikes the event, which is at one of the row's points. What the row has no use for is ignored. Any other
+ * kinds go before the one that is the event's fate. A hold lasts for as long as the contract allows. */
+bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, uint32_t value);
+/* Whether that would do anything, and the longest that it could last. */
+bool inject_may(const ao_world *world, const event *event, fault_kind kind);
+int64_t inject_longest_us(const ao_world *world, const event *event, fault_kind kind);
+
+static inline bool inject_hold(ao_world *world, event *message) {
+    return inject(world, message, FAULT_HOLD, 0, 0);
+}
+
 /* Ends the hold early, once `target` is delivered or lost. Call it no later than the target's arrival. */
 void inject_hold_until(ao_world *world, event *held, event *target);
 
-bool inject_maybe(ao_world *world, event *question);                /* at POINT_MAYBE */
-bool inject_crash(ao_world *world, event *handled, int64_t for_us); /* at POINT_HANDLER or POINT_EFFECT */
-
-/* Queues a crash, pause or cut at a later time, and sets `*fired` if it then happens. `fired` may be NULL. */
+/* Queues a fault at a later time, and sets `*fired` if it then happens. `fired` may be NULL. */
 void inject_later(ao_world *world, const fault *fault, bool *fired);
 /* What the run loop does with that. */
 void inject_now(ao_world *world, outage *outage);
@@ -26,14 +30,20 @@ void inject_now(ao_world *world, outage *outage);
 void inject_release(ao_world *world, event *held);
 void inject_recovery(ao_world *world, outage *outage);
 
-/* What the contract allows of a crash, a pause or a cut. */
+/* What the contract allows of a fault at a node. */
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node);
 int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us);
 
 /* Whether a message on the route can be lost now, by a drop, a cut or a crash. */
 static inline bool may_lose(const ao_world *world, const route *route) {
-    return route->allow & AO_LOSE &&
-           (!world->contract.max_drops || world->run.drops < world->contract.max_drops);
+    unsigned budget = world->contract->stated.max_drops;
+    return route->allow & AO_LOSE && (!budget || world->faults->drops < budget);
+}
+
+/* The highest value that a fault of the kind can have at the event; 1 if it has no value. */
+static inline uint32_t highest_value_at(const event *event, fault_kind kind) {
+    return event->route->id.kind == EVENT_CHOICE ? event->choices - 1
+                                                 : MAX(fault_rows[kind].highest_value, 1);
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The one run loop. */
 #include "sim/loop.h"
 
+#include "sim/audit.h"
 #include "sim/command.h"
 #include "sim/ending.h"
 #include "sim/inject.h"
@@ -13,15 +14,16 @@
 static void clear(ao_world *world, const context *context) {
     current_world = world;
     acting_node = NOBODY;
-    world->run = (run_state){.context = context};
-    for (int kind = 0; kind < POINT_KINDS; kind++) point_choose_at(world, kind, UINT32_MAX);
-    world->run_number++;
-    world->fired.count = world->given.count = world->waiting.count = world->cuts.count = 0;
-    queue_empty(&world->queue);
-    table_empty(&world->run_table);
-    if (world->run_arena.held > MAX_RUN_MEMORY / 2) arena_free(&world->run_arena);
-    arena_empty(&world->run_arena);
+    world->run = (run_state){.number = world->run.number + 1, .context = context};
+    clock_begin_run(world->clock);
+    faults_begin_run(world->faults);
+    world->links->deliveries = 0;
+    world->inputs->next_command = 0;
+    table_empty(&world->for_run.table);
+    if (world->for_run.arena.held > MAX_RUN_MEMORY / 2) arena_free(&world->for_run.arena);
+    arena_empty(&world->for_run.arena);
     verdict_clear(world->verdict);
+    tracer_begin_run(world);
 }
 
 void world_prepare(ao_world *world, context *context) {
@@ -33,7 +35,7 @@ static void reset_node(ao_node *node) {
     node->outage = NULL;
     node->command_is_waiting = false;
     node->timers = node->first_command = NULL;
-    node->first_key = node->written = NULL;
+    node->store = NULL;
     node->last_route_hash = 0;
     node->live_state = node->state;
     node_reset_memory(node);
@@ -41,11 +43,10 @@ static void reset_node(ao_node *node) {
 }
 
 void world_begin(ao_world *world, const context *context) {
-    const monitor *monitor = &world->monitor;
+
     clear(world, context);
-    world->is_monitored = monitor->level >= TRACE_OUTLINE || monitor->features || monitor->fingerprint ||
-                          monitor->pulse || monitor->before_step;
-    FOR_EACH(node, world->nodes) reset_node(*node);
+
+    FOR_EACH(node, world->nodes->all) reset_node(*node);
     FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
     commands_begin(world);
 }
@@ -67,17 +68,18 @@ void world_boot(ao_world *world) {
     current_world = world;
     if (world->run.has_booted) return;
     world->run.has_booted = true;
-    nodes_start(world, world->nodes.items, world->nodes.count);
+    nodes_start(world, world->nodes->all.items, world->nodes->all.count);
 }
 
 void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
-    run_state *run = &world->run;
+    const run_state *run = &world->run;
+    virtual_clock *clock = world->clock;
     world_boot(world);
     queue_entry next;
-    while (!run->stopped && run->steps < max_steps && queue_take(&world->queue, until_us, &next)) {
+    while (!run->stopped && run->steps < max_steps && queue_take(&clock->queue, until_us, &next)) {
         event *event = next.event;
         if (event->order != next.order || event->due_us != next.at_us) continue; /* cancelled or moved */
-        run->now_us = next.at_us;
+        clock->now_us = next.at_us;
         if (next.order >> TASK_SHIFT == TASK_MESSAGE)
             message_arrive(world, event);
         else
@@ -87,25 +89,26 @@ void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
 
 /* With no settle time, only a periodic timer gives the right to stop a world that is not idle. */
 static bool may_run_on(const ao_world *world) {
-    return !world->contract.settle_us && !world->run.periodic_timers;
+    return !world->contract->stated.settle_us && !world->clock->periodic_timers;
 }
 
 bool world_is_within_limit(ao_world *world) {
-    if (world->run.steps > world->contract.max_events)
+    if (world->run.steps > world->contract->stated.max_events)
         world_cut_off(world,
                       "the run was cut off after %u events; if it never goes idle, set settle_us in "
                       "ao_contract(), or else raise max_events there",
-                      world->contract.max_events);
+                      world->contract->stated.max_events);
     return !world->run.stopped;
 }
 
 bool world_step(ao_world *world) {
     uint32_t steps = world->run.steps;
-    world_advance(world, may_run_on(world) ? 4 * MAX_TIME_US : world->run.end_us, steps + 1);
+    world_advance(world, may_run_on(world) ? 4 * MAX_TIME_US : world->clock->end_us, steps + 1);
     return world_is_within_limit(world) && world->run.steps > steps;
 }
 
 void world_settle(ao_world *world) {
-    world_advance(world, world->run.end_us, world->contract.max_events + 1);
+    world_advance(world, world->clock->end_us, world->contract->stated.max_events + 1);
     while (world_is_within_limit(world) && may_run_on(world) && world_step(world)) continue;
+    if (!world->run.stopped && world_is_audited(world)) audit_end(world);
 }

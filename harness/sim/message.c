@@ -1,10 +1,12 @@
 /* Sending messages, keeping ordered links in order, and losing what cannot arrive. */
 #include "sim/message.h"
 
+#include "sim/audit.h"
 #include "sim/ending.h"
 #include "sim/inject.h"
 #include "sim/outage.h"
-#include "sim/tracing.h"
+
+KEY_SPACE(repeated_messages);
 
 struct hold {
     event_reference held;
@@ -12,38 +14,39 @@ struct hold {
 };
 
 static void join_pipeline(ao_world *world, pipeline *pipeline, event *message) {
-    if (pipeline->run_number != world->run_number)
-        *pipeline = (struct pipeline){.run_number = world->run_number};
+    if (pipeline->run_number != world->run.number)
+        *pipeline = (struct pipeline){.run_number = world->run.number};
     if (pipeline->first) {
         message->due_us = message->natural_us = MAX(message->natural_us, pipeline->last->natural_us);
         pipeline->last->next = message;
     } else {
         pipeline->first = message;
-        queue_add_newest(&world->queue, message->order, message->due_us, message);
+        queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     }
     pipeline->last = message;
 }
 
 __attribute__((always_inline)) static inline event *post_empty(ao_world *world, route *route) {
-    event *message = event_make(world, TASK_MESSAGE, route, world->run.now_us + route->latency_us);
+    event *message = event_make(world, TASK_MESSAGE, route, world_now(world) + route->latency_us);
     message->occurrence = route_next_occurrence(world, route);
     if (route->pipeline)
         join_pipeline(world, route->pipeline, message);
     else
-        queue_add_newest(&world->queue, message->order, message->due_us, message);
+        queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     return message;
 }
 
 event *message_post(ao_world *world, route *route, const void *payload, size_t size) {
     event *message = post_empty(world, route);
     event_copy_payload(world, message, payload, size);
+    if (world_is_audited(world)) audit_sending(world);
     return message;
 }
 
 static route_slot *cache_slot(const ao_node *from, const char *to, const char *type) {
     uint64_t mixed =
         ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)from->index << 40)) * GOLDEN_RATIO;
-    return &from->world->route_cache[mixed >> (64 - ROUTE_CACHE_BITS)];
+    return &from->world->links->cache[mixed >> (64 - ROUTE_CACHE_BITS)];
 }
 
 /* A route has two neighbouring slots, so that two busy ones seldom push each other out. */
@@ -71,7 +74,7 @@ static route *route_slowly(ao_site site, ao_node *from, const char *to, const ch
 
 static void record_send(ao_world *world, ao_site site, const event *message) {
     text payload = {0};
-    if (world->monitor.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
+    if (world->tracer->monitor.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
     world_record(world, site,
                  (record){.kind = RECORD_SEND, .event = event_identity(message), .text = payload.bytes});
     text_free(&payload);
@@ -101,7 +104,7 @@ void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, c
                 size_t size) {
     enum { WORD = sizeof(uint64_t) };
     route *route = route_from_cache(node, to, type);
-    if (!route || node->world->is_monitored || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
+    if (!route || node->world->run.is_monitored || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
         send_in_full(site, node, to, type, payload, size);
         return;
     }
@@ -116,9 +119,10 @@ void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, c
 
 void message_repeat(ao_world *world, event *message, int64_t due_us) {
     uint64_t original = event_hash_on_route(message->route->hash, message->occurrence, 1);
-    uint32_t *repeats = run_entry(world, table_key(KEY_COPIES, original), sizeof *repeats);
+    uint32_t *repeats = run_entry(world, table_key(&repeated_messages, original), sizeof *repeats);
     event *copy = event_make(world, TASK_MESSAGE, message->route, due_us);
     event_copy_payload(world, copy, message->message.payload, message->message.size);
+    if (world_is_audited(world)) audit_sending(world);
     copy->natural_us = message->natural_us;
     copy->occurrence = message->occurrence;
     copy->copy = ++*repeats + 1;
@@ -134,7 +138,7 @@ void message_repeat(ao_world *world, event *message, int64_t due_us) {
 }
 
 void message_release_after(ao_world *world, event *held, event *target) {
-    struct hold *hold = arena_take(&world->run_arena, sizeof *hold);
+    struct hold *hold = arena_take(&world->for_run.arena, sizeof *hold);
     *hold = (struct hold){event_refer(held), target->holds};
     target->holds = hold;
 }
@@ -142,29 +146,30 @@ void message_release_after(ao_world *world, event *held, event *target) {
 void message_release_followers(ao_world *world, event *message) {
     for (const struct hold *hold = message->holds; hold; hold = hold->next) {
         event *held = event_follow(hold->held);
-        if (held && held->held && held->due_us > world->run.now_us)
-            event_schedule(world, held, world->run.now_us);
+        if (held && held->held && held->due_us > world_now(world))
+            event_schedule(world, held, world_now(world));
     }
     if (!message->route->pipeline) return;
     event *next = message->route->pipeline->first = message->next;
-    if (next) event_schedule(world, next, MAX(next->due_us, world->run.now_us));
+    if (next) event_schedule(world, next, MAX(next->due_us, world_now(world)));
 }
 
-static void lose(ao_world *world, event *message, const char *why) {
-    world->run.drops++;
+static void lose(ao_world *world, event *message, hindrance why) {
+    world->faults->drops++;
+    if (world_is_audited(world)) audit_loss(world, message);
     world_record_event(world, RECORD_LOST, message, why);
     message_finish(world, message);
 }
 
 bool message_is_hindered(ao_world *world, event *message) {
     if (message->chosen) {
-        lose(world, message, "dropped");
+        lose(world, message, HINDERED_DROPPED);
         return true;
     }
     outage *outage = outage_between(world, message->route->from, message->route->node);
     if (!outage) return false;
-    if (outage->fault.kind != FAULT_PAUSE && may_lose(world, message->route))
-        lose(world, message, outage_word(outage));
+    if (outage->action != ACTION_PAUSE && may_lose(world, message->route))
+        lose(world, message, outage_hindrance(outage));
     else
         outage_await(world, outage, message);
     return true;
@@ -173,7 +178,7 @@ bool message_is_hindered(ao_world *world, event *message) {
 void message_cut_short(ao_world *world, event *message) {
     /* A link that loses nothing and may repeat is one that redelivers until it is acknowledged. */
     if ((message->route->allow & (AO_LOSE | AO_DUPLICATE)) == AO_DUPLICATE)
-        message_repeat(world, message, world->run.now_us);
+        message_repeat(world, message, world_now(world));
     message_finish(world, message);
     outage_after_handler(world);
 }

@@ -3,6 +3,7 @@
 #define SIM_MESSAGE_H
 
 #include "sim/dispatch.h"
+#include "sim/link.h"
 
 /* Sends from outside any handler, with no effect counted. */
 event *message_post(ao_world *world, route *route, const void *payload, size_t size);
@@ -28,9 +29,9 @@ static inline void message_arrive(ao_world *world, event *message) {
         point_pass(world, POINT_ARRIVAL, message);
         if (message->delayed) return;
     }
-    bool doubtful = message->chosen || message->route->node->outage || world->cuts.count;
+    bool doubtful = message->chosen || message->route->node->outage || world->faults->cuts.count;
     if (doubtful && message_is_hindered(world, message)) return;
-    world->run.deliveries++;
+    world->links->deliveries++;
     if (dispatch(world, message))
         message_cut_short(world, message);
     else

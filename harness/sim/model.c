@@ -2,6 +2,7 @@
 #include "sim/model.h"
 
 #include "base/nearest.h"
+#include "sim/command.h"
 #include "sim/ending.h"
 
 #include <errno.h>
@@ -87,6 +88,8 @@ bool model_accepts(const ao_model *model, context *context, size_t *scenario, pr
                        nearest_hint(&nearest));
 }
 
+KEY_SPACE(option_questions);
+
 typedef struct option_answer {
     const char *value;
     bool has_choice;
@@ -97,8 +100,8 @@ static const option_answer *answer(ao_site site, const char *key, const char *ch
     static const option_answer none = {0};
     ao_world *world = world_required("ao_option");
     name_id name = name_of(key);
-    uint64_t question = table_key(KEY_OPTION, (uint64_t)name << 32 | name_of(choice));
-    option_answer *known = table_get(&world->table, question);
+    uint64_t question = table_key(&option_questions, (uint64_t)name << 32 | name_of(choice));
+    option_answer *known = table_get(&world->for_life.table, question);
     if (known) return known;
     problem problem;
     const ao_option *option = find_option(world->model, name_text(name), &problem);
@@ -106,8 +109,9 @@ static const option_answer *answer(ao_site site, const char *key, const char *ch
         world_mistake(world, site, "%s", problem.text);
         return &none;
     }
-    known = *table_place(&world->table, question) = arena_take(&world->arena, sizeof *known);
-    known->value = context_setting(&world->context, name);
+    known = *table_place(&world->for_life.table, question) =
+        arena_take(&world->for_life.arena, sizeof *known);
+    known->value = context_setting(&world->inputs->fixed, name);
     if (!known->value) known->value = option->fallback;
     known->has_choice = choice && known->value && list_has(known->value, choice, false);
     return known;
@@ -133,6 +137,6 @@ int64_t ao_option_int_at(ao_site site, const char *key) {
 }
 
 const char *ao_option_key(size_t index) {
-    const context *context = &world_required("ao_option_key")->context;
+    const context *context = &world_required("ao_option_key")->inputs->fixed;
     return index < context->settings.count ? name_text(context->settings.items[index].key) : NULL;
 }

@@ -1,12 +1,13 @@
-/* A node's memory: its state, its heap, and the hooks around every call into its code. */
+/* The nodes, and each one's memory: its state, its heap, and the hooks around every call into its code. */
 #include "sim/node.h"
 
 #include "sim/ending.h"
 #include "sim/event.h"
-#include "sim/route.h"
 
 #include <stdalign.h>
 #include <string.h>
+
+KEY_SPACE(node_names);
 
 /* Each block is its own malloc(), so that AddressSanitizer watches it. */
 struct heap_block {
@@ -17,11 +18,11 @@ struct heap_block {
 
 visit node_begin_visit(ao_node *node, void *user) {
     ao_world *world = node->world;
-    visit interrupted = {world->run.running, world->run.event, acting_node, world->user};
+    visit interrupted = {world->run.running, world->run.event, acting_node, world->run.user};
     if (interrupted.running && interrupted.running != node) node_leave(interrupted.running);
     world->run.running = node;
     world->run.event = NULL;
-    world->user = user;
+    world->run.user = user;
     acting_node = NOBODY;
     if (interrupted.running != node) node_enter(node);
     return interrupted;
@@ -32,20 +33,20 @@ void node_end_visit(ao_node *node, visit interrupted) {
     if (interrupted.running != node) node_leave(node);
     world->run.running = interrupted.running;
     world->run.event = interrupted.event;
-    world->user = interrupted.user;
+    world->run.user = interrupted.user;
     acting_node = world->run.stopped ? NOBODY : interrupted.acting;
     if (interrupted.running && interrupted.running != node) node_enter(interrupted.running);
 }
 
 bool ao_visit(ao_node *node, void (*read)(ao_node *node, void *argument), void *argument) {
     if (!ao_state(node)) return false;
-    visit interrupted = node_begin_visit(node, node->world->user);
+    visit interrupted = node_begin_visit(node, node->world->run.user);
     read(node, argument);
     node_end_visit(node, interrupted);
     return true;
 }
 
-void node_free_heap(ao_node *node) {
+static void free_heap(ao_node *node) {
     while (node->heap) {
         struct heap_block *block = node->heap;
         node->heap = block->next;
@@ -53,11 +54,37 @@ void node_free_heap(ao_node *node) {
     }
 }
 
+static void release(void *part) {
+    nodes *nodes = part;
+    FOR_EACH(node, nodes->all) {
+        free_heap(*node);
+        free((*node)->state);
+        vector_free((*node)->handlers);
+        vector_free((*node)->memories);
+    }
+    FOR_EACH(process, nodes->processes) vector_free((*process)->nodes);
+    vector_free(nodes->all);
+    vector_free(nodes->processes);
+}
+
+void nodes_attach(ao_world *world) {
+    world->nodes = world_add_part(world, sizeof(nodes), release);
+}
+
+void nodes_add(ao_world *world, ao_node *node) {
+    vector_push(world->nodes->all, node);
+    *table_place(&world->for_life.table, table_key(&node_names, node->name)) = node;
+}
+
+ao_node *world_node(const ao_world *world, name_id name) {
+    return table_get(&world->for_life.table, table_key(&node_names, name));
+}
+
 void node_reset_memory(ao_node *node) {
     for (size_t at = node->memories.count; at--;)
         if (node->memories.items[at].reset)
             node->memories.items[at].reset(node, node->memories.items[at].user);
-    node_free_heap(node);
+    free_heap(node);
     if (node->config.initial_state)
         memcpy(node->state, node->config.initial_state, node->config.state_size);
     else
@@ -104,7 +131,7 @@ ao_node *ao_self(void) {
 
 void *ao_user(void) {
     const ao_world *world = world_required("ao_user");
-    void *user = world->run.event ? world->run.event->route->handler->config.user : world->user;
+    void *user = world->run.event ? world->run.event->route->handler->config.user : world->run.user;
     return user || !world->run.running ? user : world->run.running->config.user;
 }
 

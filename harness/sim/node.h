@@ -1,8 +1,52 @@
-/* A node's memory: its state, its heap, and the hooks around every call into its code. */
+/* The nodes, and each one's memory: its state, its heap, and the hooks around every call into its code. */
 #ifndef SIM_NODE_H
 #define SIM_NODE_H
 
 #include "sim/world.h"
+
+typedef struct handler {
+    name_id type; /* 0 for the start callback */
+    ao_handler config;
+    ao_site site;
+} handler;
+
+typedef struct process {
+    name_id name;
+    VECTOR(ao_node *) nodes;
+} process;
+
+struct ao_node {
+    ao_world *world;
+    void *live_state; /* NULL while it is down */
+    outage *outage;   /* the crash or pause that it is in */
+    bool plain;       /* nothing has to happen around its handlers */
+    bool checked;     /* it has after-step checks */
+    bool command_is_waiting;
+
+    name_id name;
+    uint32_t index;
+    ao_node_config config;
+    ao_site site;
+    process *process;
+    handler start;
+    VECTOR(handler) handlers;
+    VECTOR(ao_memory) memories;
+    void *state;
+
+    event *timers, *first_command, *last_command;
+    struct heap_block *heap;
+    struct store *store; /* NULL until it is written in this run */
+    uint64_t last_route_hash;
+};
+
+typedef struct nodes {
+    VECTOR(ao_node *) all;
+    VECTOR(process *) processes;
+} nodes;
+
+void nodes_attach(ao_world *world);
+void nodes_add(ao_world *world, ao_node *node);
+ao_node *world_node(const ao_world *world, name_id name);
 
 static inline void node_enter(ao_node *node) {
     FOR_EACH(memory, node->memories)
@@ -28,6 +72,5 @@ visit node_begin_visit(ao_node *node, void *user);
 void node_end_visit(ao_node *node, visit interrupted);
 
 void node_reset_memory(ao_node *node);
-void node_free_heap(ao_node *node);
 
 #endif

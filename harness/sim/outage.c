@@ -8,15 +8,17 @@
 #include "sim/tracing.h"
 
 outage *outage_make(ao_world *world, const fault *fault) {
-    outage *made = arena_take(&world->run_arena, sizeof *made);
-    *made = (outage){.fault = *fault, .node = world_node(world, fault->event.node)};
+    outage *made = arena_take(&world->for_run.arena, sizeof *made);
+    *made = (outage){.fault = *fault,
+                     .action = fault_rows[fault->kind].action,
+                     .node = world_node(world, fault->event.node)};
     if (!fault->peers) return made;
-    bool *peers = arena_zeroed(&world->run_arena, world->nodes.count);
+    bool *peers = arena_zeroed(&world->for_run.arena, world->nodes->all.count);
     const ao_node *only = world_node(world, fault->peers);
     if (only)
         peers[only->index] = true;
     else
-        FOR_EACH(node, world->nodes)
+        FOR_EACH(node, world->nodes->all)
             peers[(*node)->index] = list_has(name_text(fault->peers), (*node)->config.name, true);
     made->peers = peers;
     return made;
@@ -31,33 +33,34 @@ static void crash(ao_world *world, ao_node *node) {
     world->observer.crashed(node);
 }
 
-void outage_begin(ao_world *world, outage *outage) {
-    int64_t end_us = world->run.now_us + outage->fault.length_us;
-    outage->place = world->fired.count - 1;
+void outage_begin(ao_world *world, outage *outage, size_t place) {
+    int64_t end_us = world_now(world) + outage->fault.length_us;
+    outage->place = place;
     outage->end = event_make(world, TASK_RECOVER, NULL, end_us);
     outage->end->outage = outage;
     event_schedule(world, outage->end, end_us);
-    if (outage->fault.kind == FAULT_CUT) {
-        vector_push(world->cuts, outage);
+    if (outage->action == ACTION_CUT) {
+        vector_push(world->faults->cuts, outage);
         return;
     }
-    world->run.crashes += outage->fault.kind == FAULT_CRASH;
+    world->faults->crashes += outage->action == ACTION_CRASH;
     FOR_EACH(node, outage->node->process->nodes) {
         (*node)->outage = outage;
-        if (outage->fault.kind == FAULT_CRASH) crash(world, *node);
+        if (outage->action == ACTION_CRASH) crash(world, *node);
     }
 }
 
 void outage_after_handler(ao_world *world) {
     world->run.cut_short = false;
-    outage_begin(world, outage_make(world, &world->run.crash));
+    size_t place = world->faults->cutting_short;
+    outage_begin(world, outage_make(world, &world->faults->fired.items[place]), place);
 }
 
 void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
     for (size_t at = 0; at < count && !world->run.stopped; at++) {
         if (nodes[at]->outage || !nodes[at]->config.start) continue;
         event *start = event_make(world, TASK_CALL, route_find(world, EVENT_START, NULL, nodes[at], 0),
-                                  world->run.now_us);
+                                  world_now(world));
         start->occurrence = route_next_occurrence(world, start->route);
         start->cause = 0;
         bool cut_short = dispatch(world, start);
@@ -69,20 +72,21 @@ void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
 }
 
 static void record_recovery(ao_world *world, const outage *outage, const ao_node *node) {
-    const char *verb = outage->fault.kind == FAULT_CUT     ? "cut mends"
-                       : outage->fault.kind == FAULT_PAUSE ? "resumes"
-                                                           : "restarts";
-    world_record(world, (ao_site){0}, (record){.kind = RECORD_RECOVER, .node = node->name, .text = verb});
+    world_record(world, (ao_site){0},
+                 (record){.kind = RECORD_RECOVER,
+                          .node = node->name,
+                          .number = (uint32_t)outage->place,
+                          .detail = outage->fault.kind});
 }
 
 void outage_end(ao_world *world, outage *outage) {
-    FOR_EACH(waiting, world->waiting)
-        if (event_follow(*waiting)) event_schedule(world, waiting->event, world->run.now_us);
-    world->waiting.count = 0;
+    FOR_EACH(waiting, world->faults->waiting)
+        if (event_follow(*waiting)) event_schedule(world, waiting->event, world_now(world));
+    world->faults->waiting.count = 0;
     outage->end = NULL;
-    if (outage->fault.kind == FAULT_CUT) {
-        for (size_t at = 0; at < world->cuts.count; at++)
-            if (world->cuts.items[at] == outage) vector_remove(world->cuts, at);
+    if (outage->action == ACTION_CUT) {
+        for (size_t at = 0; at < world->faults->cuts.count; at++)
+            if (world->faults->cuts.items[at] == outage) vector_remove(world->faults->cuts, at);
         record_recovery(world, outage, outage->node);
         return;
     }
@@ -92,7 +96,7 @@ void outage_end(ao_world *world, outage *outage) {
         (*node)->live_state = (*node)->state;
         record_recovery(world, outage, *node);
     }
-    if (outage->fault.kind == FAULT_CRASH) nodes_start(world, process->nodes.items, process->nodes.count);
+    if (outage->action == ACTION_CRASH) nodes_start(world, process->nodes.items, process->nodes.count);
 }
 
 static bool separates(const outage *cut, const ao_node *node, const ao_node *peer) {
@@ -100,22 +104,22 @@ static bool separates(const outage *cut, const ao_node *node, const ao_node *pee
 }
 
 outage *outage_between(const ao_world *world, const ao_node *from, const ao_node *to) {
-    FOR_EACH(cut, world->cuts)
+    FOR_EACH(cut, world->faults->cuts)
         if (separates(*cut, from, to) || (!(*cut)->fault.one_way && separates(*cut, to, from))) return *cut;
     return to->outage;
 }
 
-const char *outage_word(const outage *outage) {
-    return outage->fault.kind == FAULT_CUT     ? "cut off"
-           : outage->fault.kind == FAULT_PAUSE ? "paused"
-                                               : "down";
+hindrance outage_hindrance(const outage *outage) {
+    return outage->action == ACTION_CUT     ? HINDERED_CUT_OFF
+           : outage->action == ACTION_PAUSE ? HINDERED_PAUSED
+                                            : HINDERED_DOWN;
 }
 
 void outage_await(ao_world *world, outage *outage, event *event) {
-    world_record_event(world, RECORD_WAIT, event, outage_word(outage));
+    world_record_event(world, RECORD_WAIT, event, outage_hindrance(outage));
     event->due_us = -1; /* so that no place it still has in the queue is valid */
-    vector_push(world->waiting, event_refer(event));
+    vector_push(world->faults->waiting, event_refer(event));
     if (event_task(event) == TASK_COMMAND) return;
-    int64_t deadline_us = MAX(event_deadline(world, event), world->run.now_us);
+    int64_t deadline_us = MAX(event_deadline(world, event), world_now(world));
     if (deadline_us < outage->end->due_us) event_schedule(world, outage->end, deadline_us);
 }

@@ -3,9 +3,12 @@
 #define SIM_OUTAGE_H
 
 #include "sim/event.h"
+#include "sim/trace.h"
 
+/* Any fault at a time waits for its start as one of these. */
 struct outage {
     fault fault;
+    fault_action action;
     ao_node *node;
     const bool *peers; /* of a cut, by node index; NULL for all */
     event *end;
@@ -14,14 +17,14 @@ struct outage {
 };
 
 outage *outage_make(ao_world *world, const fault *fault);
-void outage_begin(ao_world *world, outage *outage);
+void outage_begin(ao_world *world, outage *outage, size_t place);
 /* Begins the crash that cut the last handler short. */
 void outage_after_handler(ao_world *world);
 void outage_end(ao_world *world, outage *outage);
 
 /* What keeps a message from arriving now, or NULL. */
 outage *outage_between(const ao_world *world, const ao_node *from, const ao_node *to);
-const char *outage_word(const outage *outage);
+hindrance outage_hindrance(const outage *outage);
 /* Has the event happen again when an outage ends, and ends this one early if the delay budget needs that. */
 void outage_await(ao_world *world, outage *outage, event *event);
 

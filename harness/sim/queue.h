@@ -61,6 +61,10 @@ static inline bool queue_take(queue *queue, int64_t until_us, queue_entry *taken
     return true;
 }
 
+static inline bool queue_is_empty(const queue *queue) {
+    return queue->head == queue->tail && !queue->heap.count;
+}
+
 static inline void queue_empty(queue *queue) {
     queue->head = queue->tail = queue->heap.count = 0;
     queue->ring_last_us = 0;

@@ -1,6 +1,7 @@
 /* Random streams. They depend on the workload seed, and never on the schedule. */
 #include "sim/random.h"
 
+#include "sim/command.h"
 #include "sim/ending.h"
 #include "sim/tracing.h"
 
@@ -17,18 +18,20 @@ typedef struct stream {
     forced *forced;
 } stream;
 
+KEY_SPACE(streams);
+
 static stream *stream_of(ao_world *world, const ao_node *node, name_id name) {
     uint64_t identity = hash_pair(node ? name_hash(node->name) : 0, name_hash(name));
-    stream *found = run_entry(world, table_key(KEY_STREAM, identity), sizeof *found);
+    stream *found = run_entry(world, table_key(&streams, identity), sizeof *found);
     if (!found->seeded) found->seed = found->state = hash_pair(world->run.context->workload, identity);
-    found->seeded = world->draws_random = true;
+    found->seeded = world->inputs->draws_random = true;
     return found;
 }
 
 void random_force(ao_node *node, name_id name, uint64_t value) {
     forced **last = &stream_of(node->world, node, name)->forced;
     while (*last) last = &(*last)->next;
-    *last = arena_copy(&node->world->run_arena, &(forced){.value = value}, sizeof(forced));
+    *last = arena_copy(&node->world->for_run.arena, &(forced){.value = value}, sizeof(forced));
 }
 
 bool random_is_forced(ao_node *node, name_id name) {

@@ -6,7 +6,10 @@
 
 /* "Pay #1", "timer Turn #3", "start #2". */
 void event_print_briefly(text *out, const event_id *event);
-/* What the record's node does, without the node or the time. */
+extern const char *const hindrance_words[HINDRANCES];
+/* `nearest` is the type that was likely meant, or NULL. */
+void print_missing_handler(text *out, name_id node, name_id type, const char *nearest);
+/* What the record's node does, without the node or the time; or why a fault is stale. */
 void record_print(text *out, const record *record);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SIM_ROUTE_H
 #define SIM_ROUTE_H
 
-#include "sim/world.h"
+#include "sim/node.h"
 
 /* The ordered messages between two nodes that are under way. Only the first is in the queue. */
 typedef struct pipeline {
@@ -28,19 +28,20 @@ struct route {
 
 /* NULL if the node has no handler for it. */
 route *route_find(ao_world *world, event_kind kind, ao_node *from, ao_node *node, name_id type);
+route *route_of_event(ao_world *world, const event_id *event); /* whose nodes exist */
 /* The same, but NULL comes with a mistake. */
 route *route_require(ao_world *world, ao_site site, event_kind kind, ao_node *from, ao_node *node,
                      const char *type);
-/* Adds "NODE has no handler for TYPE", and a hint. */
-void route_explain_missing(text *out, const ao_node *node, const char *type);
+/* The type that the node handles and that `wrong` is most likely a slip for, or NULL. */
+const char *route_nearest_type(const ao_node *node, const char *wrong);
 
 static inline uint32_t route_count(const ao_world *world, const route *route) {
-    return route->run_number == world->run_number ? route->count : 0;
+    return route->run_number == world->run.number ? route->count : 0;
 }
 
 static inline uint32_t route_next_occurrence(const ao_world *world, route *route) {
     route->count = route_count(world, route) + 1;
-    route->run_number = world->run_number;
+    route->run_number = world->run.number;
     return route->count;
 }
 

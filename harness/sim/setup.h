@@ -9,6 +9,5 @@ ao_world *world_create(const ao_model *model, const ao_scenario *scenario, const
                        verdict *verdict);
 /* Runs the callbacks. A mistake goes to the verdict, and leaves a world that can only be destroyed. */
 void world_set_up(ao_world *world);
-void world_destroy(ao_world *world);
 
 #endif

@@ -18,29 +18,38 @@ typedef struct store_entry {
     struct store_entry *next, *next_written;
 } store_entry;
 
+typedef struct store {
+    store_entry *first, *last; /* in the order of first writing */
+    store_entry *written;      /* since the last commit */
+} store;
+
+KEY_SPACE(stored_keys);
+
 static uint64_t key_of(const ao_node *node, const char *key) {
-    return table_key(KEY_STORE, hash_text(key, 0) + node->index);
+    return table_key(&stored_keys, hash_text(key, 0) + node->index);
 }
 
 static void write_value(ao_node *node, const char *key, const void *bytes, size_t size) {
     ao_world *world = node->world;
     store_entry *entry = run_entry(world, key_of(node, key), sizeof *entry);
+    if (!node->store) node->store = arena_zeroed(&world->for_run.arena, sizeof(store));
+    store *store = node->store;
     if (!entry->key) {
-        entry->key = arena_text(&world->run_arena, key);
-        *(node->first_key ? &node->last_key->next : &node->first_key) = entry;
-        node->last_key = entry;
+        entry->key = arena_text(&world->for_run.arena, key);
+        *(store->first ? &store->last->next : &store->first) = entry;
+        store->last = entry;
     }
     if (!entry->is_written) {
         entry->is_written = true;
-        entry->next_written = node->written;
-        node->written = entry;
+        entry->next_written = store->written;
+        store->written = entry;
     }
     value *value = &entry->written;
     value->present = bytes;
     if (!bytes) return;
     if (size >= value->capacity) {
         value->capacity = MAX(size + 1, value->capacity * 2);
-        value->bytes = arena_take(&world->run_arena, value->capacity);
+        value->bytes = arena_take(&world->for_run.arena, value->capacity);
         run_limit_memory(world);
     }
     memmove(value->bytes, bytes, size);
@@ -49,8 +58,8 @@ static void write_value(ao_node *node, const char *key, const void *bytes, size_
 }
 
 static void end_transaction(ao_node *node, bool keep) {
-    for (; node->written; node->written = node->written->next_written) {
-        store_entry *entry = node->written;
+    for (store *store = node->store; store && store->written; store->written = store->written->next_written) {
+        store_entry *entry = store->written;
         entry->is_written = false;
         if (!keep) continue;
         value spare = entry->committed;
@@ -73,15 +82,14 @@ void ao_store_put_at(ao_site site, ao_node *node, const char *key, const void *b
     ao_world *world = node->world;
     if (!key) world_mistake(world, site, "ao_store_put was given a NULL key");
     if (!key || (bytes && !payload_is_valid(world, site, bytes, size)) ||
-        world->run_arena.held > MAX_RUN_MEMORY)
+        world->for_run.arena.held > MAX_RUN_MEMORY)
         return;
     write_value(node, key, bytes, size);
     if (world_traces(world, RECORD_STORE))
-        world_record_text(world, site,
-                          (record){.kind = RECORD_STORE,
-                                   .number = bytes ? (uint32_t)size : 0,
-                                   .after = bytes ? "written" : ""},
-                          "%s", key);
+        world_record_text(
+            world, site,
+            (record){.kind = RECORD_STORE, .number = bytes ? (uint32_t)size : 0, .detail = bytes != NULL},
+            "%s", key);
 }
 
 void ao_commit_at(ao_site site, ao_node *node) {
@@ -99,7 +107,7 @@ static const value *visible_value(const ao_node *node, const store_entry *entry)
 }
 
 static const store_entry *find_entry(const ao_node *node, const char *key) {
-    return node && key ? table_get(&node->world->run_table, key_of(node, key)) : NULL;
+    return node && key ? table_get(&node->world->for_run.table, key_of(node, key)) : NULL;
 }
 
 const void *ao_store_get(ao_node *node, const char *key, size_t *size) {
@@ -112,9 +120,9 @@ const void *ao_store_get(ao_node *node, const char *key, size_t *size) {
 
 const char *ao_store_next(ao_node *node, const char *key) {
     const store_entry *before = find_entry(node, key);
-    for (const store_entry *entry = before         ? before->next
-                                    : node && !key ? node->first_key
-                                                   : NULL;
+    for (const store_entry *entry = before                        ? before->next
+                                    : node && node->store && !key ? node->store->first
+                                                                  : NULL;
          entry; entry = entry->next)
         if (visible_value(node, entry)->present) return entry->key;
     return NULL;

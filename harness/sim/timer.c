@@ -21,13 +21,13 @@ uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
     route *route = route_require(world, site, EVENT_TIMER, NULL, node, config.name);
     if (!route || !payload_is_valid(world, site, config.payload, config.size) || world->run.stopped) return 0;
     int64_t after_us = config.after_us > 0 ? MIN(config.after_us, MAX_TIME_US) : AO_MS(1);
-    event *timer = event_make(world, TASK_TIMER, route, world->run.now_us + after_us);
+    event *timer = event_make(world, TASK_TIMER, route, world_now(world) + after_us);
     event_copy_payload(world, timer, config.payload, config.size);
-    timer->message.id = ++world->run.timer_ids;
+    timer->message.id = ++world->clock->timer_ids;
     timer->message.group = config.group;
     timer->period_us = config.periodic ? after_us : 0;
-    world->run.periodic_timers += config.periodic;
-    world->run.timer_octaves |= UINT64_C(1) << octave_of(after_us);
+    world->clock->periodic_timers += config.periodic;
+    world->clock->timer_octaves |= UINT64_C(1) << octave_of(after_us);
     timer->previous = NULL;
     timer->next = node->timers;
     if (node->timers) node->timers->previous = timer;
@@ -41,7 +41,7 @@ uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
 static void unlink_timer(ao_world *world, event *timer) {
     *(timer->previous ? &timer->previous->next : &timer->route->node->timers) = timer->next;
     if (timer->next) timer->next->previous = timer->previous;
-    world->run.periodic_timers -= timer->period_us != 0;
+    world->clock->periodic_timers -= timer->period_us != 0;
     timer->period_us = 0;
 }
 
@@ -84,8 +84,8 @@ size_t ao_timer_count_at(ao_site site, ao_node *node, ao_timer_filter filter) {
 }
 
 static void arm_again(ao_world *world, event *timer) {
-    timer->order = (uint64_t)TASK_TIMER << TASK_SHIFT | ++world->run.sequence;
-    timer->natural_us = world->run.now_us + timer->period_us;
+    timer->order = (uint64_t)TASK_TIMER << TASK_SHIFT | ++world->clock->sequence;
+    timer->natural_us = world_now(world) + timer->period_us;
     timer->seen = false;
     event_schedule(world, timer, timer->natural_us);
 }

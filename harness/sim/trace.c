@@ -5,16 +5,18 @@
 #include <string.h>
 
 const char *const record_kind_names[RECORD_KINDS] = {
-    "fault", "amended", "stale", "diff",    "answer", "handle", "send",   "lost", "commit", "effect", "maybe",
-    "wait",  "timer",   "crash", "recover", "heal",   "token",  "random", "log",  "store",  "state"};
+    "fault",   "amended", "stale",  "diff",   "answer", "handle", "send",
+    "lost",    "commit",  "effect", "choice", "wait",   "timer",  "crash",
+    "recover", "heal",    "token",  "random", "log",    "store",  "state"};
 
 enum { STRINGS = 9 };
 
 /* The strings follow, each with its NUL. */
 typedef struct header {
-    uint32_t kind, step, cause, number, event_kind, occurrence, copy;
+    uint32_t kind, step, cause, number, detail, event_kind, occurrence, copy, asks;
     int32_t line;
     int64_t at_us;
+    uint64_t subject;
 } header;
 
 void journal_add(journal *journal, const record *record) {
@@ -36,9 +38,18 @@ void journal_add(journal *journal, const record *record) {
         journal->overflowed = true;
         return;
     }
-    header header = {record->kind,       record->step,       record->cause,
-                     record->number,     record->event.kind, record->event.occurrence,
-                     record->event.copy, record->line,       record->at_us};
+    header header = {record->kind,
+                     record->step,
+                     record->cause,
+                     record->number,
+                     record->detail,
+                     record->event.kind,
+                     record->event.occurrence,
+                     record->event.copy,
+                     record->event.asks,
+                     record->line,
+                     record->at_us,
+                     record->subject};
     char *next = mempcpy(journal->bytes + journal->size, &header, sizeof header);
     for (int at = 0; at < STRINGS; at++) {
         if (sizes[at] > 1) next = mempcpy(next, strings[at], sizes[at] - 1);
@@ -48,25 +59,45 @@ void journal_add(journal *journal, const record *record) {
     journal->size += total;
 }
 
+/* Its numbers are used to look things up. */
+static bool is_sound(const header *header) {
+    if (header->kind >= RECORD_KINDS || header->event_kind > EVENT_CHOICE || header->asks >= fault_kind_count)
+        return false;
+    switch (header->kind) {
+    case RECORD_FAULT:
+    case RECORD_AMENDED:
+    case RECORD_RECOVER: return header->detail < fault_kind_count;
+    case RECORD_STALE: return header->detail < STALE_REASONS;
+    case RECORD_LOST:
+    case RECORD_WAIT: return header->detail < HINDRANCES;
+    default: return true;
+    }
+}
+
 /* NULL if a wild write in the model damaged the journal. */
 static const char *read_record(record *record, const char *next, const char *end) {
     header header;
     if (end - next < (ptrdiff_t)sizeof header) return NULL;
     memcpy(&header, next, sizeof header);
     next += sizeof header;
-    if (header.kind >= RECORD_KINDS || header.event_kind > EVENT_MAYBE) return NULL;
+    if (!is_sound(&header)) return NULL;
     const char *strings[STRINGS];
     for (int at = 0; at < STRINGS; at++) {
         if (next >= end) return NULL;
         strings[at] = next;
         next += *next ? strlen(next) + 1 : 1;
     }
-    event_id event = {header.event_kind,        name_look_up(strings[1]), name_look_up(strings[2]),
-                      name_look_up(strings[3]), header.occurrence,        header.copy};
-    *record = (struct record){
-        header.kind, header.step, header.cause, header.number, header.at_us, name_look_up(strings[0]),
-        event,       header.line, strings[4],   strings[5],    strings[6],   strings[7],
-        strings[8]};
+    event_id event = {header.event_kind,
+                      name_look_up(strings[1]),
+                      name_look_up(strings[2]),
+                      name_look_up(strings[3]),
+                      header.occurrence,
+                      header.copy,
+                      header.asks};
+    *record = (struct record){header.kind,   header.step,    header.cause, header.number,
+                              header.detail, header.subject, header.at_us, name_look_up(strings[0]),
+                              event,         header.line,    strings[4],   strings[5],
+                              strings[6],    strings[7],     strings[8]};
     return next;
 }
 
@@ -81,10 +112,13 @@ void trace_read(trace *trace, const journal *journal) {
     record record;
     for (const char *next = trace->bytes; (next = read_record(&record, next, trace->bytes + size));) {
         if (record.kind == RECORD_FAULT) vector_push(fault_places, trace->records.count);
-        if (record.kind != RECORD_AMENDED)
+        if (record.kind != RECORD_AMENDED) {
             vector_push(trace->records, record);
-        else if (record.number < fault_places.count)
-            trace->records.items[fault_places.items[record.number]].text = record.text;
+        } else if (record.number < fault_places.count) {
+            struct record *amended = &trace->records.items[fault_places.items[record.number]];
+            amended->detail = record.detail;
+            amended->text = record.text;
+        }
     }
     vector_free(fault_places);
 }
@@ -95,14 +129,15 @@ void trace_free(trace *trace) {
     trace->bytes = NULL;
 }
 
-const char *trace_answer(const trace *trace, const char *name) {
+const char *trace_answer(const trace *trace, answer_kind kind) {
     FOR_EACH(record, trace->records)
-        if (record->kind == RECORD_ANSWER && !strcmp(record->before, name)) return record->text;
+        if (record->kind == RECORD_ANSWER && record->detail == kind) return record->text;
     return NULL;
 }
 
 bool record_equals(const record *a, const record *b) {
     return a->kind == b->kind && a->step == b->step && a->cause == b->cause && a->number == b->number &&
-           a->at_us == b->at_us && a->node == b->node && !memcmp(&a->event, &b->event, sizeof a->event) &&
-           !strcmp(a->text, b->text) && !strcmp(a->before, b->before) && !strcmp(a->after, b->after);
+           a->detail == b->detail && a->at_us == b->at_us && a->node == b->node &&
+           event_equals(&a->event, &b->event) && !strcmp(a->text, b->text) && !strcmp(a->before, b->before) &&
+           !strcmp(a->after, b->after);
 }

@@ -4,6 +4,8 @@
 
 #include "schedule/fault.h"
 
+enum { FEATURE_COUNT = 1 << 13 };
+
 typedef enum trace_level {
     TRACE_OFF,
     TRACE_FAULTS,  /* what fired, and what was stale */
@@ -12,43 +14,76 @@ typedef enum trace_level {
     TRACE_STACKS
 } trace_level;
 
+/* A record's `text` is for people, or is a name. What a module needs to know is in its other members. */
 typedef enum record_kind {
     /* TRACE_FAULTS */
-    RECORD_FAULT,   /* `number` is its place among the faults that fired; `text` is its line */
-    RECORD_AMENDED, /* a new `text` for the fault of that `number`; reading applies it */
-    RECORD_STALE,   /* `number` is its place among the given faults; `text` says why */
+    RECORD_FAULT, /* `number` is its place among the faults that fired, `detail` its kind, `text` its line */
+    RECORD_AMENDED, /* a new kind and line for the fault of that `number`; reading applies it */
+    RECORD_STALE,   /* `number` is its place among the given faults; `detail` is a stale_reason */
     RECORD_DIFF,    /* part of the verdict: the field `text`, expected `before`, actual `after` */
-    RECORD_ANSWER,  /* a worker's answer, called `before`; no part of the run */
+    RECORD_ANSWER,  /* from a worker, and no part of the run; `detail` is an answer_kind */
     /* TRACE_OUTLINE */
     RECORD_HANDLE, /* starts a step; `text` is the payload; a command's `number` is its place in the context
                     */
     RECORD_SEND,
-    RECORD_LOST, /* `text` says why */
+    RECORD_LOST, /* `detail` is a hindrance */
     RECORD_COMMIT,
     RECORD_EFFECT,
-    RECORD_MAYBE, /* `number` is the answer */
+    RECORD_CHOICE, /* `number` is the answer, and `detail` how many there were */
     /* TRACE_FULL */
-    RECORD_WAIT,
+    RECORD_WAIT, /* `detail` is a hindrance */
     RECORD_TIMER,
     RECORD_CRASH,
-    RECORD_RECOVER,
+    RECORD_RECOVER, /* from the fault of that `number`, whose kind is `detail` */
     RECORD_HEAL,
-    RECORD_TOKEN,
+    RECORD_TOKEN, /* `subject` tells which, as in a verdict */
     RECORD_RANDOM,
     RECORD_LOG,
-    RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `after` is empty
-                   */
+    RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `detail` is 0 */
     RECORD_STATE, /* the field `text` went from `before` to `after`; empty means absent */
     RECORD_KINDS
 } record_kind;
 extern const char *const record_kind_names[RECORD_KINDS];
+
+/* What keeps an event from its handler. */
+typedef enum hindrance {
+    HINDERED_DROPPED,
+    HINDERED_CUT_OFF,
+    HINDERED_PAUSED,
+    HINDERED_DOWN,
+    HINDERED_NOT_READY,
+    HINDRANCES
+} hindrance;
+
+/* Why a given fault did not fire. The first three are about the record's `event`. */
+typedef enum stale_reason {
+    STALE_NOT_HANDLED, /* `text` is the nearest type that is */
+    STALE_NEVER_CAME,  /* there were `subject` of its kind */
+    STALE_NOT_REACHED,
+    STALE_AFTER_HORIZON,
+    STALE_AFTER_STOP,
+    STALE_NODE_WAS_OUT,
+    STALE_FEWER_EFFECTS,
+    STALE_TARGET_HAD_COME,
+    STALE_NO_SUCH_ANSWER,
+    STALE_REFUSED,
+    STALE_REASONS
+} stale_reason;
+
+typedef enum answer_kind {
+    ANSWER_WORLD,    /* `text` is its nodes, contract and checks as JSON */
+    ANSWER_OPTIONAL, /* the shrinker may delete commands like `event`; there is one for each node and type */
+    ANSWER_LOG,      /* `text` is the commands as a log, with checkpoints */
+    ANSWER_SNAPSHOT  /* `text` is every committed key after the run, as lines of a log */
+} answer_kind;
 
 /* Once read, no string is NULL. */
 typedef struct record {
     record_kind kind;
     uint32_t step;  /* the handler that it happened in, counted from 1, or 0 */
     uint32_t cause; /* the step that sent the message or set the timer, or 0 */
-    uint32_t number;
+    uint32_t number, detail;
+    uint64_t subject;
     int64_t at_us;
     name_id node;
     event_id event;
@@ -81,8 +116,8 @@ void journal_add(journal *journal, const record *record);
 /* Replaces the trace with a copy of the journal. */
 void trace_read(trace *trace, const journal *journal);
 void trace_free(trace *trace);
-/* The first answer of that name, or NULL. */
-const char *trace_answer(const trace *trace, const char *name);
+/* The text of the first such answer, or NULL. */
+const char *trace_answer(const trace *trace, answer_kind kind);
 /* Whether they tell of the same thing. Places in the source are not compared. */
 bool record_equals(const record *a, const record *b);
 

@@ -2,7 +2,8 @@
 #include "sim/tracing.h"
 
 #include "base/frame.h"
-#include "sim/event.h"
+#include "sim/audit.h"
+#include "sim/fault_state.h"
 
 #include <execinfo.h>
 #include <string.h>
@@ -12,6 +13,20 @@ enum { MAX_FRAMES = 48 };
 /* Only a sanitized build has it. */
 void __sanitizer_symbolize_pc(void *address, const char *format, char *out, size_t size)
     __attribute__((weak));
+
+void tracer_attach(ao_world *world) {
+    world->tracer = world_add_part(world, sizeof(tracer), NULL);
+}
+
+void tracer_begin_run(ao_world *world) {
+    tracer *tracer = world->tracer;
+    const monitor *monitor = &tracer->monitor;
+    tracer->healed = false;
+    tracer->fingerprint = 0;
+    tracer->audit = monitor->audit ? audit_begin(world) : NULL;
+    world->run.is_monitored = monitor->level >= TRACE_OUTLINE || monitor->features || monitor->fingerprint ||
+                              monitor->audit || monitor->pulse || monitor->before_step;
+}
 
 /* Keeps the frames of the model alone. */
 static void add_stack(text *out) {
@@ -33,20 +48,21 @@ static bool is_heard(const ao_world *world, record_kind kind) {
 void world_record(ao_world *world, ao_site site, record record) {
     run_state *run = &world->run;
     if (!world_traces(world, record.kind) || !is_heard(world, record.kind)) return;
-    if (!run->healed && run->now_us >= run->horizon_us && world->fired.count &&
+    if (!world->tracer->healed && faults_have_ended(world) && world->faults->fired.count &&
         world_traces(world, RECORD_HEAL)) {
-        run->healed = true;
-        journal_add(world->monitor.journal, &(struct record){.kind = RECORD_HEAL, .at_us = run->horizon_us});
+        world->tracer->healed = true;
+        journal_add(world->tracer->monitor.journal,
+                    &(struct record){.kind = RECORD_HEAL, .at_us = world->clock->horizon_us});
     }
     text stack = {0};
-    if (world->monitor.level == TRACE_STACKS && run->event && site.file) add_stack(&stack);
+    if (world->tracer->monitor.level == TRACE_STACKS && run->event && site.file) add_stack(&stack);
     record.stack = stack.bytes;
-    record.at_us = run->now_us;
-    record.file = world->monitor.level >= TRACE_FULL ? site.file : NULL;
+    record.at_us = world_now(world);
+    record.file = world->tracer->monitor.level >= TRACE_FULL ? site.file : NULL;
     record.line = site.line;
     if (run->running && !record.step) record.step = run->steps;
     if (run->running && !record.node) record.node = run->running->name;
-    journal_add(world->monitor.journal, &record);
+    journal_add(world->tracer->monitor.journal, &record);
     text_free(&stack);
 }
 
@@ -68,11 +84,11 @@ void world_record_text(ao_world *world, ao_site site, record record, const char 
     va_end(arguments);
 }
 
-void world_record_event(ao_world *world, record_kind kind, const event *event, const char *text) {
+void world_record_event(ao_world *world, record_kind kind, const event *event, hindrance why) {
     if (!world_traces(world, kind)) return;
     event_id id = event_identity(event);
     world_record(world, (ao_site){0},
-                 (record){.kind = kind, .node = id.node, .event = id, .cause = event->cause, .text = text});
+                 (record){.kind = kind, .node = id.node, .event = id, .cause = event->cause, .detail = why});
 }
 
 void ao_log_at(ao_site site, const char *format, ...) {
@@ -84,11 +100,11 @@ void ao_log_at(ao_site site, const char *format, ...) {
 }
 
 bool ao_tracing(void) {
-    return current_world && current_world->monitor.level >= TRACE_FULL;
+    return current_world && current_world->tracer->monitor.level >= TRACE_FULL;
 }
 
 bool ao_guided(void) {
-    return current_world && current_world->monitor.features;
+    return current_world && current_world->tracer->monitor.features;
 }
 
 void ao_cover(uint64_t place) {

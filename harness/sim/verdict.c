@@ -19,7 +19,17 @@ static void copy_printable(char *to, size_t room, const char *from, const char *
     text_free(&printable);
 }
 
+/* Each is an empty name, and is known by its address. */
+static const char input_files[INPUT_KINDS];
+
+ao_site input_site(input_kind kind, size_t place) {
+    return (ao_site){&input_files[kind], (int)place + 1};
+}
+
 void verdict_set(verdict *verdict, verdict_status status, ao_site site, const char *message) {
+    verdict->input = INPUT_KINDS - 1;
+    while (verdict->input && site.file != &input_files[verdict->input]) verdict->input--;
+    verdict->subject = verdict->variant = verdict->error = 0;
     copy_printable(verdict->file, sizeof verdict->file, site.file, "");
     copy_printable(verdict->message, sizeof verdict->message, message, "\n\t");
     verdict->line = site.line;

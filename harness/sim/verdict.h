@@ -17,9 +17,22 @@ typedef enum verdict_status {
 } verdict_status;
 extern const char *const verdict_status_names[VERDICT_ERROR + 1];
 
+typedef enum error_kind {
+    ERROR_MISTAKE,          /* in the model or in what it was given */
+    ERROR_OUTSIDE_CONTRACT, /* a given fault */
+    ERROR_OWN               /* anyorder broke an invariant of its own */
+} error_kind;
+
+/* The parts of a schedule that a verdict can lay the blame on. */
+typedef enum input_kind { NO_INPUT, INPUT_FAULT, INPUT_COMMAND, INPUT_STORED, INPUT_KINDS } input_kind;
+
 typedef struct verdict {
     verdict_status status;
     failure_kind kind;
+    error_kind error;
+    unsigned variant; /* of the failure's kind, where it can come about in several ways */
+    uint64_t subject; /* a hash of the token that the failure is about, or 0 */
+    input_kind input; /* if it is set, there is no file, and `line` is a place among those, from 1 */
     uint32_t step;
     int64_t at_us;
     bool has_digest; /* the run came to its end */
@@ -34,11 +47,16 @@ typedef struct verdict {
 static inline void verdict_clear(verdict *verdict) {
     verdict->status = VERDICT_PASS;
     verdict->has_digest = false;
+    verdict->error = ERROR_MISTAKE;
+    verdict->input = NO_INPUT;
     verdict->line = 0;
     verdict->step = 0;
     verdict->file[0] = verdict->property[0] = verdict->outcome[0] = verdict->message[0] = 0;
 }
 
+/* A site that stands for a place in a schedule, for a process that does not know where the user wrote that.
+ */
+ao_site input_site(input_kind kind, size_t place);
 /* The message keeps line breaks. Everything else that is not printable is escaped. */
 void verdict_set(verdict *verdict, verdict_status status, ao_site site, const char *message);
 void verdict_set_failure(verdict *verdict, failure_kind kind, const char *property, ao_site site,

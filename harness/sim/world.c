@@ -1,4 +1,4 @@
-/* The current world, and look-ups in it. */
+/* The current world, its memory, and its end. */
 #include "sim/world.h"
 
 #include <anyorder/host.h>
@@ -15,18 +15,43 @@ ao_world *world_required(const char *call) {
     return current_world;
 }
 
-int64_t ao_now(void) {
-    return current_world ? current_world->run.now_us : 0;
-}
-
-ao_node *world_node(const ao_world *world, name_id name) {
-    return table_get(&world->table, table_key(KEY_NODE, name));
-}
-
 void *run_entry(ao_world *world, uint64_t key, size_t size) {
-    void **place = table_place(&world->run_table, key);
-    if (!*place) *place = arena_zeroed(&world->run_arena, size);
+    void **place = table_place(&world->for_run.table, key);
+    if (!*place) *place = arena_zeroed(&world->for_run.arena, size);
     return *place;
+}
+
+struct destructor {
+    void (*release)(void *user);
+    void *user;
+    struct destructor *earlier;
+};
+
+void ao_on_destroy(ao_world *world, void (*release)(void *user), void *user) {
+    struct destructor added = {release, user, world->destructors};
+    world->destructors = arena_copy(&world->for_life.arena, &added, sizeof added);
+}
+
+void *world_add_part(ao_world *world, size_t size, void (*release)(void *part)) {
+    void *part = arena_zeroed(&world->for_life.arena, size);
+    if (release) ao_on_destroy(world, release, part);
+    return part;
+}
+
+static void free_memory(world_memory *memory) {
+    table_free(&memory->table);
+    arena_free(&memory->arena);
+}
+
+void world_destroy(ao_world *world) {
+    current_world = world;
+    for (const struct destructor *next = world->destructors; next; next = next->earlier)
+        next->release(next->user);
+    current_world = NULL;
+    text_free(&world->scratch);
+    free_memory(&world->for_run);
+    free_memory(&world->for_life);
+    free(world);
 }
 
 bool ao_counts(void) {

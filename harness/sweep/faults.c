@@ -34,58 +34,78 @@ static uint32_t count_lengths(swept_lengths *lengths, int64_t limit_us, bool wit
     return (uint32_t)count;
 }
 
-static uint32_t count_downtimes(walk *walk, fault_kind kind, const ao_node *node, int64_t at_us) {
-    if (at_us >= walk->world->run.horizon_us || !outage_may_begin(walk->world, kind, node)) return 0;
-    return count_lengths(&walk->sweep->request.downtimes, outage_length_us(walk->world, at_us, MAX_TIME_US),
-                         true);
+/* The forms that a kind of fault can take at one place: each of its lengths with each of its values. */
+typedef struct forms {
+    fault_kind kind;
+    const swept_lengths *lengths; /* NULL if it has none */
+    uint32_t count, values;
+} forms;
+
+static forms count_forms(walk *walk, fault_kind kind, uint32_t values, int64_t longest_us, bool with_limit) {
+    sweep_request *request = &walk->sweep->request;
+    length_kind length = fault_rows[kind].length;
+    swept_lengths *lengths = !length                     ? NULL
+                             : length == LENGTH_OF_DELAY ? &request->lags
+                                                         : &request->downtimes;
+    return (forms){kind, lengths, values * (lengths ? count_lengths(lengths, longest_us, with_limit) : 1),
+                   values};
 }
 
-static void offer_at_arrival(walk *walk, event *message) {
-    ao_world *world = walk->world;
-    swept_lengths *lags = &walk->sweep->request.lags;
-    int64_t left_us = event_deadline(world, message) - world->run.now_us;
-    uint32_t choice = choose_among(
-        walk, message->route->allow & AO_DUPLICATE ? count_lengths(lags, MAX(left_us, 1), true) : 0);
-    if (choice) inject_duplicate(world, message, lags->us[choice - 1]);
-
-    uint32_t lag_count = count_lengths(lags, left_us, false), holds = left_us > 0;
-    choice = choose_among(walk, holds + lag_count + may_lose(world, message->route));
-    if (choice > holds + lag_count)
-        inject_drop(world, message);
-    else if (choice > holds)
-        inject_lag(world, message, lags->us[choice - holds - 1]);
-    else if (choice && inject_hold(world, message))
-        walk->holds[walk->hold_count++] = event_refer(message);
+static fault form_at(const forms *forms, uint32_t place) {
+    return (fault){.kind = forms->kind,
+                   .value = fault_rows[forms->kind].highest_value ? 1 + place % forms->values : 0,
+                   .length_us = forms->lengths ? forms->lengths->us[place / forms->values] : 0};
 }
 
-static void offer_late_timer(walk *walk, event *timer) {
-    swept_lengths *lags = &walk->sweep->request.lags;
-    int64_t left_us = event_deadline(walk->world, timer) - walk->world->run.now_us;
-    uint32_t choice =
-        choose_among(walk, timer->route->allow & AO_LATE_TIMERS ? count_lengths(lags, left_us, true) : 0);
-    if (choice) inject_lag(walk->world, timer, lags->us[choice - 1]);
+static forms forms_at_event(walk *walk, const event *event, fault_kind kind) {
+    if (!inject_may(walk->world, event, kind)) return (forms){0};
+    bool is_like_hold = kind == FAULT_LAG && event_task(event) == TASK_MESSAGE; /* at its longest */
+    return count_forms(walk, kind, highest_value_at(event, kind),
+                       MAX(inject_longest_us(walk->world, event, kind), 1), !is_like_hold);
 }
 
-static void offer_crash(walk *walk, event *handled) {
-    if (!world_counts(walk->world)) return;
-    uint32_t choice =
-        choose_among(walk, count_downtimes(walk, FAULT_CRASH, handled->route->node, walk->world->run.now_us));
-    if (choice) inject_crash(walk->world, handled, walk->sweep->request.downtimes.us[choice - 1]);
+/* At most one of them strikes. */
+static void offer_one_of(walk *walk, event *event, const forms *all, size_t count) {
+    uint32_t total = 0;
+    for (size_t at = 0; at < count; at++) total += all[at].count;
+    uint32_t choice = choose_among(walk, total);
+    if (!choice--) return;
+    for (; choice >= all->count; all++) choice -= all->count;
+    fault fault = form_at(all, choice);
+    if (inject(walk->world, event, fault.kind, fault.length_us, fault.value) && fault.kind == FAULT_HOLD)
+        walk->holds[walk->hold_count++] = event_refer(event);
+}
+
+static void offer_at_event(walk *walk, point_kind point, event *event) {
+    forms fates[MAX_FAULT_KINDS];
+    size_t fate_count = 0;
+    FOR_EACH_FAULT_KIND(kind) {
+        if (!(fault_rows[kind].points & AT(point))) continue;
+        fates[fate_count] = forms_at_event(walk, event, kind);
+        if (fault_kind_is_fate(kind))
+            fate_count++;
+        else
+            offer_one_of(walk, event, &fates[fate_count], 1);
+    }
+    offer_one_of(walk, event, fates, fate_count);
 }
 
 /* These fall between instants, so they start a microsecond after this one. */
-static void offer_outages(walk *walk, const ao_node *node) {
-    int64_t at_us = walk->world->run.now_us + 1;
-    if (walk->offered_us[node->index] == at_us) return;
+static void offer_at_time(walk *walk, const ao_node *node) {
+    ao_world *world = walk->world;
+    int64_t at_us = world_now(world) + 1;
+    if (walk->offered_us[node->index] == at_us || at_us >= world->clock->horizon_us) return;
     walk->offered_us[node->index] = at_us;
-    for (fault_kind kind = FAULT_CRASH; kind <= FAULT_CUT; kind++) {
-        uint32_t choice = choose_among(walk, count_downtimes(walk, kind, node, at_us));
+    FOR_EACH_FAULT_KIND(kind) {
+        if (!(fault_rows[kind].points & AT_TIME) || !outage_may_begin(world, kind, node)) continue;
+        forms forms = count_forms(walk, kind, MAX(fault_rows[kind].highest_value, 1),
+                                  outage_length_us(world, at_us, MAX_TIME_US), true);
+        uint32_t choice = choose_among(walk, forms.count);
         if (!choice) continue;
-        fault outage = {.kind = kind,
-                        .event.node = node->name,
-                        .at_us = at_us,
-                        .length_us = walk->sweep->request.downtimes.us[choice - 1]};
-        inject_later(walk->world, &outage, NULL);
+        fault fault = form_at(&forms, choice - 1);
+        fault.event.node = node->name;
+        fault.at_us = at_us;
+        inject_later(world, &fault, NULL);
     }
 }
 
@@ -102,18 +122,14 @@ static void offer_releases(walk *walk, event *delivered) {
 }
 
 static void offer(walk *walk, point_kind kind, event *event) {
-    if (kind == POINT_ARRIVAL) offer_at_arrival(walk, event);
-    if (kind == POINT_TIMER) offer_late_timer(walk, event);
-    if (kind == POINT_MAYBE && choose_among(walk, 1)) inject_maybe(walk->world, event);
     if (kind == POINT_HANDLER && event_task(event) == TASK_MESSAGE) offer_releases(walk, event);
-    if (kind == POINT_HANDLER) offer_outages(walk, event->route->node);
-    if (kind == POINT_HANDLER || kind == POINT_EFFECT) offer_crash(walk, event);
+    if (kind == POINT_HANDLER) offer_at_time(walk, event->route->node);
+    offer_at_event(walk, kind, event);
 }
 
 static void choose(void *self, point_kind kind, event *event) {
     walk *walk = self;
-    const run_state *run = &walk->world->run;
-    if (run->now_us < run->horizon_us && (walk->faults_left || walk->hold_count))
+    if (!faults_have_ended(walk->world) && (walk->faults_left || walk->hold_count))
         offer(walk, kind, event);
     else
         point_choose_at(walk->world, kind, UINT32_MAX);
@@ -125,9 +141,10 @@ void sweep_run_faults(trial *trial, sweep *sweep) {
     walk walk = {.sweep = sweep,
                  .world = world,
                  .faults_left = sweep->request.faults,
-                 .offered_us = arena_zeroed(&world->run_arena, world->nodes.count * sizeof(int64_t))};
-    FOR_EACH(node, world->nodes) offer_outages(&walk, *node);
+                 .offered_us =
+                     arena_zeroed(&world->for_run.arena, world->nodes->all.count * sizeof(int64_t))};
+    FOR_EACH(node, world->nodes->all) offer_at_time(&walk, *node);
     for (int kind = 0; kind < POINT_KINDS; kind++) point_choose_at(world, kind, 0);
     trial_finish_with(trial, (chooser){choose, &walk});
-    sweep->is_covering &= world->fired.count == sweep->request.faults;
+    sweep->is_covering &= world->faults->fired.count == sweep->request.faults;
 }

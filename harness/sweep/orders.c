@@ -59,7 +59,7 @@ static void list_message(void *self, point_kind kind, event *message) {
     bool is_chosen = false;
     for (const char *patterns = sweep->request.types; !is_chosen && list_next(&patterns, &world->scratch);)
         is_chosen = matches(world->scratch.bytes, &listed);
-    if (!is_chosen || world->run.now_us >= world->run.horizon_us) return;
+    if (!is_chosen || faults_have_ended(world)) return;
     if (sweep->message_count < MAX_ORDERED_MESSAGES)
         sweep->messages[sweep->message_count++] = listed;
     else

@@ -4,12 +4,13 @@
 #include "check/checkpoint.h"
 #include "check/checks.h"
 #include "schedule/log.h"
-#include "sim/event.h"
+#include "sim/contract.h"
 #include "sim/given.h"
+#include "sim/link.h"
 
-static void answer(trial *trial, const char *name, text *content) {
+static void answer(trial *trial, answer_kind kind, text *content) {
     journal_add(trial->runner->monitor.journal,
-                &(record){.kind = RECORD_ANSWER, .before = name, .text = content->bytes});
+                &(record){.kind = RECORD_ANSWER, .detail = kind, .text = content->bytes});
     text_free(content);
 }
 
@@ -24,18 +25,27 @@ static json_t *describe_node(const ao_node *node) {
                      handles, "optional", optional, "allow", (int)node->config.allow);
 }
 
+/* Preparing the trial has made a route for each of its commands. */
+static void answer_with_optional_commands(const trial *trial) {
+    FOR_EACH(route, trial->world->links->routes)
+        if ((*route)->id.kind == EVENT_COMMAND && (*route)->handler->config.optional)
+            journal_add(trial->runner->monitor.journal,
+                        &(record){.kind = RECORD_ANSWER, .detail = ANSWER_OPTIONAL, .event = (*route)->id});
+}
+
 void answer_with_world(trial *trial) {
     const ao_world *world = trial->world;
     json_t *nodes = json_array(), *sometimes = json_array();
-    FOR_EACH(node, world->nodes) json_array_append_new(nodes, describe_node(*node));
+    FOR_EACH(node, world->nodes->all) json_array_append_new(nodes, describe_node(*node));
     FOR_EACH(name, world->checks->sometimes) json_array_append_new(sometimes, json_text(name_text(*name)));
-    json_t *all =
-        memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes, "allow",
-                                 (int)world->allowed, "commands", (json_int_t)trial->context.commands.count));
+    json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes,
+                                           "allow", (int)world->contract->allowed, "commands",
+                                           (json_int_t)trial->context.commands.count));
     text content = {0};
     text_add_json(&content, all, 0);
     json_decref(all);
-    answer(trial, "world", &content);
+    answer(trial, ANSWER_WORLD, &content);
+    answer_with_optional_commands(trial);
 }
 
 static json_t *fields_as_json(ao_node *node) {
@@ -64,7 +74,7 @@ static void note_fields(ao_node *node) {
     logging.stepped(node);
 }
 
-void answer_with_log(trial *trial, const faults *faults, const char *file) {
+void answer_with_log(trial *trial, const faults *faults) {
     ao_world *world = trial->world;
     const commands *all = &trial->context.commands;
     logging.fields = memory_zeroed(all->count * sizeof(json_t *));
@@ -74,7 +84,7 @@ void answer_with_log(trial *trial, const faults *faults, const char *file) {
     if (checkpoints) world->observer.stepped = note_fields;
     trial->runner->monitor.before_step = note_step;
     trial->runner->monitor.level = TRACE_FULL;
-    trial_run(trial, faults, file);
+    trial_run(trial, faults, input_site(INPUT_FAULT, 0).file);
     world->observer.stepped = logging.stepped;
 
     text log = {0};
@@ -82,21 +92,21 @@ void answer_with_log(trial *trial, const faults *faults, const char *file) {
     FOR_EACH(stored, trial->context.snapshot) log_print_stored(&log, stored);
     for (size_t at = 0; at < all->count; at++)
         if (all->items[at].type) log_print_command(&log, &all->items[at], logging.fields[at]);
-    FOR_EACH(node, world->nodes)
+    FOR_EACH(node, world->nodes->all)
         if (checkpoints && (*node)->config.fields)
             log_print_command(&log, &(command){.node = (*node)->name, .at_us = AT_END},
                               fields_as_json(*node));
     free(logging.fields);
-    answer(trial, "log", &log);
+    answer(trial, ANSWER_LOG, &log);
 }
 
 void answer_with_snapshot(trial *trial) {
     text lines = {0};
-    FOR_EACH(node, trial->world->nodes)
+    FOR_EACH(node, trial->world->nodes->all)
         for (const char *key = ao_store_next(*node, NULL); key; key = ao_store_next(*node, key)) {
             stored stored = {.node = (*node)->name, .key = key};
             stored.value = ao_store_get(*node, key, &stored.size);
             log_print_stored(&lines, &stored);
         }
-    answer(trial, "snapshot", &lines);
+    answer(trial, ANSWER_SNAPSHOT, &lines);
 }

@@ -4,11 +4,9 @@
 
 #include "check/trial.h"
 
-/* "world": its nodes, contract and checks as JSON. */
-void answer_with_world(trial *trial);
-/* "log": makes the run, and writes it as a command log with checkpoints. */
-void answer_with_log(trial *trial, const faults *faults, const char *file);
-/* "snapshot": every committed key after the run, as lines of a command log. */
+void answer_with_world(trial *trial); /* and with its optional commands */
+/* Makes the run too. */
+void answer_with_log(trial *trial, const faults *faults);
 void answer_with_snapshot(trial *trial);
 
 #endif

@@ -9,9 +9,6 @@
 #include <stdalign.h>
 
 #define WORKER_ARGUMENT "--internal-worker"
-/* The names under which a worker reads a request's text. */
-#define REQUEST_CONTEXT "<context>"
-#define REQUEST_FAULTS "<faults>"
 
 enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, SWEEP_STATE_SIZE = 9 << 20 };
 
@@ -20,15 +17,15 @@ typedef enum request_kind {
     REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
     REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
     REQUEST_SWEEP,     /* more of the sweep in `sweep_state` */
-    REQUEST_DESCRIBE   /* the answer "world" */
+    REQUEST_DESCRIBE   /* the answers about the world */
 } request_kind;
 
 typedef struct request {
     request_kind kind;
     trace_level level;
     bool wants_context;  /* as it was completed, with its commands */
-    bool wants_log;      /* the answer "log": the commands, with checkpoints */
-    bool wants_snapshot; /* the answer "snapshot": the stores at the end */
+    bool wants_log;      /* ANSWER_LOG */
+    bool wants_snapshot; /* ANSWER_SNAPSHOT */
     bool wants_coverage; /* of this run alone, in `coverage` */
     const void *bytes;
     size_t size;

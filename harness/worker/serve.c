@@ -2,6 +2,7 @@
 #include "worker/serve.h"
 
 #include "schedule/order.h"
+#include "sim/link.h"
 #include "worker/answer.h"
 #include "worker/child.h"
 #include "worker/mailbox.h"
@@ -33,6 +34,14 @@ static const char *take_text(text *into, const char *from, size_t size) {
     return from + size;
 }
 
+/* Only the parent knows where the user wrote them. */
+static void number_inputs(context *context) {
+    for (size_t at = 0; at < context->commands.count; at++)
+        context->commands.items[at].site = input_site(INPUT_COMMAND, at);
+    for (size_t at = 0; at < context->snapshot.count; at++)
+        context->snapshot.items[at].site = input_site(INPUT_STORED, at);
+}
+
 static void read_request(server *server) {
     const mailbox *mailbox = server->mailbox;
     problem problem;
@@ -40,12 +49,15 @@ static void read_request(server *server) {
     if (mailbox->context_size) {
         context_empty(&server->trial.context);
         schedule parsed = {.context = server->trial.context};
-        if (!order_parse(&parsed, &server->scratch, REQUEST_CONTEXT, &problem)) fatal("%s", problem.text);
+        if (!order_parse(&parsed, &server->scratch, "the request", &problem)) fatal("%s", problem.text);
         server->trial.context = parsed.context;
+        number_inputs(&server->trial.context);
     }
     next = take_text(&server->scratch, next, mailbox->faults_size);
     server->faults.count = 0;
     if (!order_parse_faults(&server->faults, server->scratch.bytes, &problem)) fatal("%s", problem.text);
+    for (size_t at = 0; at < server->faults.count; at++)
+        server->faults.items[at].line = input_site(INPUT_FAULT, at).line;
     take_text(&server->bytes, next, mailbox->request.size);
 }
 
@@ -73,6 +85,7 @@ static void take_edges(uint8_t *coverage) {
 static void run(server *server) {
     mailbox *mailbox = server->mailbox;
     trial *trial = &server->trial;
+    const char *faults_file = input_site(INPUT_FAULT, 0).file;
     mailbox->phase = WORKER_IN_REFERENCE;
     if (mailbox->request.kind == REQUEST_RUN_ALONE)
         trial_skip_reference(trial);
@@ -87,18 +100,18 @@ static void run(server *server) {
     }
     mailbox->phase = WORKER_RUNNING;
     if (mailbox->request.kind == REQUEST_RUN_BYTES)
-        server->searcher.run(trial, &server->faults, REQUEST_FAULTS, server->bytes.bytes, server->bytes.size);
+        server->searcher.run(trial, &server->faults, faults_file, server->bytes.bytes, server->bytes.size);
     else if (mailbox->request.kind == REQUEST_SWEEP)
         server->searcher.sweep(trial, mailbox->sweep_state);
     else if (mailbox->request.wants_log)
-        answer_with_log(trial, &server->faults, REQUEST_FAULTS);
+        answer_with_log(trial, &server->faults);
     else
-        trial_run(trial, &server->faults, REQUEST_FAULTS);
+        trial_run(trial, &server->faults, faults_file);
     if (mailbox->request.wants_coverage) take_edges(mailbox->coverage);
     if (mailbox->request.wants_snapshot) answer_with_snapshot(trial);
     mailbox->steps = trial->world->run.steps;
-    mailbox->deliveries = trial->world->run.deliveries;
-    mailbox->horizon_us = trial->world->run.horizon_us;
+    mailbox->deliveries = trial->world->links->deliveries;
+    mailbox->horizon_us = trial->world->clock->horizon_us;
 }
 
 static void serve_request(server *server) {
@@ -107,6 +120,7 @@ static void serve_request(server *server) {
     read_request(server);
     server->runner.monitor = (monitor){.level = MAX(mailbox->request.level, TRACE_FAULTS),
                                        .journal = mailbox_journal(mailbox),
+                                       .audit = true,
                                        .pulse = &mailbox->pulse};
     if (mailbox->request.kind == REQUEST_RUN_BYTES)
         server->searcher.choose_context(server->runner.model, server->bytes.bytes, server->bytes.size,

@@ -155,23 +155,14 @@ static void judge_death(worker *worker, ending ending, result *result) {
     text_free(&message);
 }
 
-/* The worker knows only lines of the request. This finds where the user wrote them. */
-static ao_site origin(const worker *worker, const faults *faults, const char *faults_file,
-                      const verdict *verdict) {
-    const context *context = worker->context;
-    if (!strcmp(verdict->file, REQUEST_FAULTS)) {
-        size_t place = (size_t)verdict->line - 2;
-        return (ao_site){faults_file, faults && place < faults->count ? faults->items[place].line : 0};
-    }
-    size_t lines_after = 0;
-    for (const char *at = text_string(&worker->context_text); *at; at++) lines_after += *at == '\n';
-    lines_after -= (size_t)verdict->line;
-    size_t commands = context->own_commands ? context->commands.count : 0;
-    if (lines_after < commands) return context->commands.items[commands - 1 - lines_after].site;
-    lines_after -= context->own_commands ? MAX(commands, 1) : 0;
-    return lines_after < context->snapshot.count
-               ? context->snapshot.items[context->snapshot.count - 1 - lines_after].site
-               : (ao_site){0};
+/* Where the user wrote the input that the verdict blames. */
+static ao_site origin(const context *context, const faults *faults, const verdict *verdict) {
+    size_t place = (size_t)verdict->line - 1;
+    if (verdict->input == INPUT_FAULT)
+        return (ao_site){context->file, faults && place < faults->count ? faults->items[place].line : 0};
+    if (verdict->input == INPUT_COMMAND)
+        return place < context->commands.count ? context->commands.items[place].site : (ao_site){0};
+    return place < context->snapshot.count ? context->snapshot.items[place].site : (ao_site){0};
 }
 
 static void read_fired(result *result) {
@@ -222,10 +213,8 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     if (ending != ANSWERED) death_place_in_trace(&result->verdict, &result->trace, &result->steps);
     read_fired(result);
     if (request.wants_context) read_completed_context(worker, result);
-    if (strcmp(result->verdict.file, REQUEST_CONTEXT) != 0 &&
-        strcmp(result->verdict.file, REQUEST_FAULTS) != 0)
-        return;
-    ao_site site = origin(worker, faults, worker->context->file, &result->verdict);
+    if (!result->verdict.input) return;
+    ao_site site = origin(worker->context, faults, &result->verdict);
     snprintf(result->verdict.file, sizeof result->verdict.file, "%s", site.file ? site.file : "");
     result->verdict.line = *result->verdict.file ? site.line : 0;
 }

@@ -1,6 +1,6 @@
 # The trace page in headless Chromium. NAME.sh writes a page with the tool, and NAME.js checks it from inside.
 anyorder_add_model(pinger SOURCES pinger.c)
 
-foreach(name failure faults names long themes crash)
+foreach(name failure faults names long themes crash host_faults)
     add_shell_test(page/${name} ${name}.sh)
 endforeach()

@@ -61,14 +61,14 @@ bench *bench_open(void (*setup)(ao_world *world), const char *lines) {
 static void begin(bench *bench, trace_level level) {
     if (!the_journal) the_journal = memory_zeroed(sizeof *the_journal + JOURNAL_SIZE);
     *the_journal = (journal){.capacity = JOURNAL_SIZE};
-    bench->runner.monitor = (monitor){.level = level, .journal = the_journal};
+    bench->runner.monitor = (monitor){.level = level, .journal = the_journal, .audit = !bench->is_unaudited};
     text_cut(&the_notes, 0);
 }
 
 static void end(bench *bench) {
     trace_read(&bench->trace, the_journal);
     text_cut(&bench->fired, 0);
-    FOR_EACH(fault, bench->trial.world->fired) {
+    FOR_EACH(fault, bench->trial.world->faults->fired) {
         fault_print(&bench->fired, fault, false);
         text_add(&bench->fired, "\n");
     }
@@ -99,7 +99,7 @@ bench *bench_search(void (*setup)(ao_world *world), const char *lines, unsigned 
         input input = {0};
         input_add_faults(&input, STRATEGY_PORTFOLIO, &random);
         bench_run_input(bench, &input, TRACE_OFF);
-        fired += bench->trial.world->fired.count;
+        fired += bench->trial.world->faults->fired.count;
     }
     if (bench->verdict.status == VERDICT_PASS) assert_true(fired > runs / 10);
     return bench;

@@ -23,6 +23,7 @@ typedef struct bench {
     trial trial;
     trace trace;
     text fired;
+    bool is_unaudited; /* so that a run with no trace takes the short ways */
 } bench;
 
 /* Each of these replaces the one bench, and fails the test if the lines do not parse. */

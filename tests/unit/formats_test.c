@@ -70,26 +70,28 @@ static event_id draw_event(uint64_t *random, event_kind kind) {
                       draw_name(random),
                       0,
                       1 + (uint32_t)random_below(random, 99),
-                      1 + (uint32_t)random_below(random, 3)};
+                      1 + (uint32_t)random_below(random, 3), 0};
     if (kind == EVENT_MESSAGE) event.from = draw_name(random);
     if (kind != EVENT_START) event.type = draw_name(random);
     return event;
 }
 
 static fault draw_fault(uint64_t *random) {
-    fault fault = {.kind = random_below(random, FAULT_KINDS)};
+    fault fault = {.kind = random_below(random, fault_kind_count)};
     bool coin = random_below(random, 2);
-    event_kind kind = fault.kind == FAULT_MAYBE         ? EVENT_MAYBE
+    event_kind kind = fault_rows[fault.kind].points == AT(POINT_CHOICE) ? EVENT_CHOICE
                       : fault.kind == FAULT_LAG && coin ? EVENT_TIMER
                                                         : EVENT_MESSAGE;
     if (fault.kind == FAULT_CRASH) kind = EVENT_MESSAGE + random_below(random, 4);
     fault.event = draw_event(random, kind);
+ if (kind == EVENT_CHOICE) fault.event.asks = fault.kind;
+ if (fault.kind == FAULT_CHOOSE) fault.value = 1 + (uint32_t)random_below(random, 1000);
     if (fault.kind == FAULT_HOLD && coin)
         fault.until = draw_event(random, EVENT_MESSAGE), fault.until.occurrence += 100;
     if (fault_has_length(&fault))
         fault.length_us = (int64_t)(random_next(random) >> (20 + random_below(random, 44)));
     if (fault.kind == FAULT_CRASH && coin) fault.effects = (uint32_t)random_below(random, 3);
-    if (fault.kind > FAULT_CRASH || (fault.kind == FAULT_CRASH && !coin)) {
+    if (fault_rows[fault.kind].points == AT_TIME || (fault.kind == FAULT_CRASH && !coin)) {
         fault.event = (event_id){.node = draw_name(random)};
         fault.at_us = (int64_t)random_below(random, AO_SECONDS(100));
     }
@@ -150,7 +152,7 @@ TEST(a_bad_line_is_named_with_its_cause) {
         snprintf(content, sizeof content, "anyorder 1\nmodel m\n%s\n", cases[at][0]);
         assert_contains(reprint(content), cases[at][1]);
     }
-    assert_contains(reprint("anyorder 2\nnew thing"), "f:1: this is format version 2");
+    assert_contains(reprint("anyorder 3\nnew thing"), "f:1: this is format version 3");
     assert_contains(reprint("model m"), "starts with the line \"anyorder 1\"");
     assert_contains(reprint(""), "needs the lines");
 }

@@ -1,5 +1,6 @@
 /* The clock, links, and the faults on messages. */
 #include "bench.h"
+#include "sim/record_text.h"
 
 static void send_three(ao_node *node) {
     ao_send(node, "B", "X", NULL, 0);
@@ -105,7 +106,10 @@ TEST(a_line_that_does_not_fire_is_stale) {
         const trace *trace = &bench_run(lossy, cases[at][0])->trace;
         const record *last = &trace->records.items[trace->records.count - 1];
         assert_int_equal(last->kind, RECORD_STALE);
-        assert_contains(last->text, cases[at][1]);
+        text words = {0};
+ record_print(&words, last);
+ assert_contains(words.bytes, cases[at][1]);
+ text_free(&words);
     }
 }
 

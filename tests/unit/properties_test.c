@@ -107,7 +107,7 @@ static void fields(ao_node *node, ao_fields *out) {
 
 static void name_outcome(ao_world *world) {
     audit_end(world);
-    ao_outcome(world->fired.count ? "faulty" : "clean");
+    ao_outcome(world->faults->fired.count ? "faulty" : "clean");
 }
 
 static void audited(ao_world *world) {
@@ -147,7 +147,7 @@ static void draw_input(input *input, uint64_t *random, int round) {
 
 TEST(any_bytes_are_a_plan_and_no_fault_leaves_the_contract) {
     bench *bench = bench_open(audited, "");
-    uint64_t random = 1, fired[FAULT_KINDS] = {0};
+    uint64_t random = 1, fired[MAX_FAULT_KINDS] = {0};
     for (int round = 0; round < 3 * INPUTS; round++) {
         input input;
         draw_input(&input, &random, round);
@@ -155,12 +155,12 @@ TEST(any_bytes_are_a_plan_and_no_fault_leaves_the_contract) {
         if (bench->verdict.status != VERDICT_PASS)
             fail_msg("%s: %s\n%s", bench->verdict.property, bench->verdict.message,
                      text_string(&bench->fired));
-        FOR_EACH(fault, bench->trial.world->fired) {
+        FOR_EACH(fault, bench->trial.world->faults->fired) {
             fired[fault->kind]++;
-            if (fault->kind >= FAULT_CRASH) assert_true(fault->length_us <= MAX_OUTAGE_US);
+            if (fault_kind_is_outage(fault->kind)) assert_true(fault->length_us <= MAX_OUTAGE_US);
         }
     }
-    for (int kind = 0; kind < FAULT_KINDS; kind++) assert_true(fired[kind] > 500);
+    for (int kind = 0; kind <= FAULT_CUT; kind++) assert_true(fired[kind] > 500);
 }
 
 TEST(the_empty_input_is_the_reference_run) {
@@ -202,7 +202,9 @@ TEST(a_run_is_the_same_with_the_trace_on_and_off) {
     for (int round = 0; round < INPUTS; round++) {
         input input;
         draw_input(&input, &random, round);
+        bench->is_unaudited = true;
         bench_run_input(bench, &input, TRACE_OFF);
+        bench->is_unaudited = false;
         assert_int_equal(bench->trace.records.count, 0);
         uint64_t digest = bench->verdict.digest, fired = hash_text(text_string(&bench->fired), 0),
                  steps = bench->trial.world->run.steps;
@@ -280,11 +282,12 @@ static void flooded(ao_world *world) {
 TEST(the_uniform_profile_has_its_stated_rates) {
     bench *bench = bench_open(flooded, "");
     bench_run_input(bench, &(input){1, {{.kind = DIRECTIVE_NOISE, .detail = PROFILE_UNIFORM}}}, TRACE_OFF);
-    const run_state *run = &bench->trial.world->run;
-    uint32_t percent = run->points[POINT_ARRIVAL].count / 100;
-    assert_in_range(run->fired_by_kind[FAULT_LAG], 11 * percent, 13 * percent);
-    assert_in_range(run->fired_by_kind[FAULT_DROP], 9 * percent / 2, 11 * percent / 2);
-    assert_in_range(run->fired_by_kind[FAULT_DUPLICATE], 3 * percent / 2, 5 * percent / 2);
+    progress counted = {0};
+    progress_add_run(&counted, bench->trial.world);
+    uint32_t percent = bench->trial.world->faults->points[POINT_ARRIVAL].count / 100;
+    assert_in_range(counted.faults_fired[FAULT_LAG], 11 * percent, 13 * percent);
+    assert_in_range(counted.faults_fired[FAULT_DROP], 9 * percent / 2, 11 * percent / 2);
+    assert_in_range(counted.faults_fired[FAULT_DUPLICATE], 3 * percent / 2, 5 * percent / 2);
 }
 
 int main(void) {

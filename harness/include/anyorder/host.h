@@ -65,6 +65,50 @@ typedef enum ao_ending {
 void ao_end_run(ao_site site, ao_ending ending, const char *property, const char *format, ...)
     AO_PRINTF(4, 5);
 
+/* ---- Kinds of fault of a host's own ----
+ * Such a kind is parsed, printed, drawn, swept, shrunk and shown like any other. */
+
+#define AO_FIRST_HOST_FLAG (1U << 16)
+
+/* A fault as it strikes. */
+typedef struct ao_fault {
+    uint32_t value;
+    int64_t length_us;
+    const ao_message *message; /* that is arriving, or NULL */
+    void *payload;             /* its bytes, which may be changed */
+} ao_fault;
+
+typedef struct ao_fault_kind {
+    const char *keyword; /* starts its lines in a schedule */
+    /* The rest of such a line. It starts with one of these, and small words may stand between the slots:
+     *   {message}        as it arrives:                                garble A->B Pay #1
+     *   {node} {time}    between events:                               step A at 2s
+     *   {node} {point}   where the host calls ao_fault_point():        fail A write #3
+     *   {node} {moment}  "at TIME" or "in EVENT after N effects", for a kind that crashes
+     * Then it may have a {length} of time, and a {value} from 1 on, which is plainer the lower it is. */
+    const char *grammar;
+    uint32_t highest_value; /* at a point, 0 leaves it to the call */
+    /* The flag that allows it, on links for a {message} and else on nodes: one that there is, or a new bit
+     * with its word. With 0 it is always allowed. */
+    unsigned flag;
+    const char *flag_word;
+    bool crashes; /* the node is down for the {length}, as after any crash */
+    /* Called as it strikes, before any crash. It is no handler, and the node may be down. */
+    void (*strike)(ao_node *node, const ao_fault *fault);
+} ao_fault_kind;
+/* Call it once in each process, before the model is run or a schedule is read: in a constructor, or where the
+ * model is loaded. A flaw in the kind ends the process with exit status 2. */
+void ao_add_fault_kind(const ao_fault_kind *kind);
+
+/* The choice point: in a handler, which of `count` answers the point `name` gets. It is 0 unless a fault of
+ * that kind strikes here; then it is the fault's value, or 1 if it has none. */
+uint32_t ao_fault_point_at(ao_site site, ao_node *node, const char *keyword, const char *name,
+                           uint32_t count);
+#define ao_fault_point(...) ao_fault_point_at(AO_HERE, __VA_ARGS__)
+
+/* The word for one flag of `allow`, such as "late_timers"; NULL if there is no such flag. */
+const char *ao_flag_word(unsigned flag);
+
 /* The one of `count` names that `wrong` is most likely a slip for, or NULL if there are none. */
 const char *ao_nearest(const char *wrong, const char *const *names, size_t count);
 

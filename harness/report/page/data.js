@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} EventId
- * @property {"message" | "command" | "timer" | "start" | "maybe"} kind
+ * @property {"message" | "command" | "timer" | "start" | "maybe" | "choice"} kind
  * @property {?string} from
  * @property {string} to
  * @property {?string} type
@@ -18,6 +18,9 @@
  * @property {number} [step]
  * @property {number} [cause] The step that sent the message or set the timer.
  * @property {EventId} [event]
+ * @property {{number: number, kind: string, action: string}} [fault] That strikes here, or that ends.
+ * @property {string} [reason] Why an event is lost or put off.
+ * @property {string} [payload]
  * @property {string} [source]
  * @property {string} [stack]
  * @property {string} [field]

@@ -65,18 +65,20 @@ function drawHead(page, layout, run) {
 
 /** The row in a few words, and the rest. @param {Row} row */
 function rowWords({head}) {
-    if (head.kind !== "handle") return [head.text, ""];
-    const words = head.text.replace(/^handles /, ""),
-        type = head.event?.type ?? "";
-    const split = words.indexOf(" ", words.indexOf(`${type} #`) + type.length + 1);
-    return split < 0 ? [words, ""] : [words.slice(0, split), words.slice(split)];
+    if (head.kind !== "handle" || !head.event) return [head.text, ""];
+    const {kind, type, from, occurrence, copy} = head.event;
+    const name = kind === "message" ? type : kind === "start" ? kind : `${kind} ${type}`;
+    return [
+        `${name} #${occurrence}${copy > 1 ? `.${copy}` : ""}`,
+        `${from ? ` from ${from}` : ""}${head.payload ? ` ${head.payload}` : ""}`,
+    ];
 }
 
 /** @param {Page} page @param {Row} row */
 function rowTags(page, row) {
     return [
         row === page.failure && element("span", "tag fail", page.failureWord),
-        row.fault && element("span", "tag fault", row.fault === row.head ? "fault" : faultKind(row)),
+        row.fault && element("span", "tag fault", row.fault === row.head ? "fault" : row.fault.fault?.kind),
         page.comparing && page.parting.includes(row) && element("span", "tag part", "runs part"),
     ];
 }

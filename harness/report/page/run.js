@@ -28,7 +28,7 @@
 
 /** @param {TraceRecord} record */
 function startsRow(record) {
-    if (record.kind === "lost") return !record.text.endsWith("(dropped)"); // its fault has the row
+    if (record.kind === "lost") return record.reason !== "dropped"; // its fault has the row
     return record.kind === "handle" || (!record.step && record.kind !== "state");
 }
 
@@ -56,15 +56,15 @@ function groupRows(data, side) {
     return rows;
 }
 
-/** The first word of the row's fault line. @param {Row} row */
-function faultKind(row) {
-    return row.fault?.text.split(" ", 1)[0];
+/** What the simulator did for the row's fault. @param {Row} row */
+function faultAction(row) {
+    return row.fault?.fault?.action;
 }
 
 /** Whether a message ends here, handled or lost. @param {Row} row */
 function isArrival(row) {
     if (row.head.event?.kind !== "message") return false;
-    return row.head.kind === "handle" || row.head.kind === "lost" || faultKind(row) === "drop";
+    return row.head.kind === "handle" || row.head.kind === "lost" || faultAction(row) === "drop";
 }
 
 /** @param {Row[]} rows @param {Run["steps"]} steps */
@@ -77,7 +77,7 @@ function findArrows(rows, steps) {
     for (const row of rows) {
         const event = row.head.event,
             from = steps.get(row.head.cause);
-        if (event && ["hold", "lag"].includes(faultKind(row) ?? "")) delayed.add(event.name);
+        if (event && ["hold", "lag"].includes(faultAction(row) ?? "")) delayed.add(event.name);
         if (event && from && isArrival(row)) {
             const faulted = row.head.kind !== "handle" || event.copy > 1 || delayed.has(event.name);
             arrows.push({from, to: row, event, faulted});
@@ -91,46 +91,35 @@ function findArrows(rows, steps) {
     return arrows;
 }
 
-/** @type {Record<string, string>} */
-const OUTAGE_ENDED_BY = {restarts: "down", resumes: "paused", "cut mends": "cut"};
+/** @type {Record<string, string | undefined>} */
+const OUTAGE_BY_ACTION = {crash: "down", pause: "paused", cut: "cut"};
 
-/** @param {Row} row */
-function outageBegunBy(row) {
-    if (row.head.kind === "crash") return "down";
-    return faultKind(row) === "pause" ? "paused" : faultKind(row) === "cut" ? "cut" : null;
-}
-
-/** @param {Row[]} rows */
+/**
+ * A fault names one node and can stop its whole process, whose nodes then come back one after another.
+ * @param {Row[]} rows
+ */
 function findOutages(rows) {
     /** @type {Outage[]} */
     const outages = [];
+    /** @type {Map<number | undefined, Outage[]>} */
+    const byFault = new Map();
+    /** @type {Outage[]} */
+    let latest = [];
     const end = rows[rows.length - 1];
     for (const row of rows) {
         const node = row.head.node ?? "",
-            kind = outageBegunBy(row);
-        if (kind) outages.push({node, kind, from: row, to: end});
-        if (row.head.kind !== "recover") continue;
-        const ended = OUTAGE_ENDED_BY[row.head.text];
-        const open = outages.find(
-            (outage) => outage.to === end && outage.node === node && outage.kind === ended,
-        );
-        if (open) open.to = row;
-        else addSharedPause(outages, row);
+            kind = row.head.kind === "crash" ? "down" : OUTAGE_BY_ACTION[faultAction(row) ?? ""];
+        if (kind && row.fault) byFault.set(row.fault.fault?.number, (latest = []));
+        if (kind && (kind !== "down" || row.head.kind === "crash")) {
+            latest.push({node, kind, from: row, to: end});
+            outages.push(latest[latest.length - 1]);
+        }
+        const begun = (row.head.kind === "recover" && byFault.get(row.head.fault?.number)) || [],
+            own = begun.find((outage) => outage.node === node);
+        if (own) own.to = row;
+        else if (begun.length) outages.push({...begun[0], node, to: row});
     }
     return outages;
-}
-
-/**
- * A pause names one node and stops its whole process, whose nodes then resume one after another.
- * @param {Outage[]} outages @param {Row} resumption
- */
-function addSharedPause(outages, resumption) {
-    const {node, time_us} = resumption.head;
-    const pause = outages.findLast(
-        ({kind, from}) =>
-            kind === "paused" && from.head.text.endsWith(` for ${duration(time_us - from.head.time_us)}`),
-    );
-    if (pause && node) outages.push({...pause, node, to: resumption});
 }
 
 /** @param {RunData} data @param {number} side @returns {Run} */

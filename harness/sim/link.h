@@ -1,0 +1,32 @@
+/* The links between nodes: the model's rules for them, and the routes that have been made from those. */
+#ifndef SIM_LINK_H
+#define SIM_LINK_H
+
+#include "sim/world.h"
+
+enum { ROUTE_CACHE_BITS = 10 };
+
+typedef struct link_rule {
+    ao_link_config config;
+    ao_site site;
+} link_rule;
+
+typedef struct route_slot {
+    const ao_node *from;
+    const char *to, *type;
+    route *route;
+} route_slot;
+
+typedef struct links {
+    uint32_t deliveries; /* in this run */
+    VECTOR(link_rule) rules;
+    VECTOR(route *) routes;
+    route_slot cache[(1 << ROUTE_CACHE_BITS) + 1];
+} links;
+
+void links_attach(ao_world *world);
+void links_finish_setup(ao_world *world);
+/* Gives a new route of messages its flags, its times and its pipeline. */
+void links_apply_rules(ao_world *world, route *route);
+
+#endif
