@@ -1,33 +1,57 @@
 #!/usr/bin/env bash
-# The folders include each other only as the table in docs/architecture.md says, and the harness names no model.
+# The folders include each other only as the table in docs/architecture.md says, the layers keep their order, and the
+# core names no language or model.
 # shellcheck source=lib.sh
 source "$ROOT/tests/support/lib.sh"
 
-declare -A uses
-while IFS='|' read -r _ folders _ used _; do
-    for folder in ${folders//[\`,]/}; do uses[$folder]=${used//[\`,]/}; done
-done < <(grep -E '^\| .(harness/|fuzz.|model.)' "$ROOT/docs/architecture.md")
+declare -A uses layer
+while IFS='|' read -r _ name folder _ used _; do
+    folder=${folder//[\` ]/}
+    layer[$folder]=${name// /}
+    uses[$folder]=${used//[\`,]/}
+done < <(grep -E '^\| (Core|Hosts|Parts) \| `' "$ROOT/docs/architecture.md")
 
-# may_use FOLDER PART
+# may_use FOLDER FOLDER
 may_use() {
-    local part
-    [[ "$1" != "harness/$2" ]] || return 0
-    for part in ${uses[$1]}; do
-        ! may_use "harness/$part" "$2" || return 0
+    local used
+    [[ "$1" != "$2" ]] || return 0
+    for used in ${uses[$1]}; do
+        ! may_use "harness/$used" "$2" || return 0
     done
     return 1
 }
 
-for folder in "$ROOT"/harness/*/ "$ROOT"/{fuzz,model}/; do
-    folder=${folder#"$ROOT/"}
-    folder=${folder%/}
-    [[ "$folder" != harness/cmake ]] || continue
-    [[ -v "uses[$folder]" ]] || fail "the table lacks $folder"
-    while IFS=: read -r file part; do
-        [[ ! -d "$ROOT/harness/$part" ]] || may_use "$folder" "$part" || fail "$file uses $part"
-    done < <(grep -rE '^#include "' "$ROOT/$folder" | sed -nE 's|:#include "(\.\./)*(harness/)?([a-z]+)/.*|:\3|p')
-done
-may_use harness/cli base || fail "the table was not read"
-! may_use harness/sim check || fail "the table allows everything"
+# Sets `owner` to the folder of the table that holds a path.
+find_owner() {
+    owner=$1
+    while [[ "$owner" == */* && ! -v "layer[$owner]" ]]; do owner=${owner%/*}; done
+    [[ -v "layer[$owner]" ]] || fail "the table lacks the folder of $1"
+}
 
-! grep -rniwE 'mahjong|raft|paxos|relay|planted' "$ROOT/harness" "$ROOT/fuzz" || fail "the harness names a model"
+for folder in "${!uses[@]}"; do
+    for used in ${uses[$folder]}; do
+        same "${layer[harness/$used]}" "${layer[$folder]}" # across layers there are only the public headers
+    done
+done
+
+cd "$ROOT"
+while IFS=: read -r file header; do
+    find_owner "$file"
+    user=$owner
+    for start in "${file%/*}" "$user" harness harness/hosts; do
+        [[ -f "$start/$header" ]] || continue
+        path=$start/$header
+        [[ "$header" != *..* ]] || path=$(realpath --relative-to=. "$path")
+        find_owner "$path"
+        may_use "$user" "$owner" || fail "$file uses $owner"
+        break
+    done
+done < <(grep -rE '^#include "' --include='*.[ch]' --exclude-dir=include harness fuzz model | sed -E 's|:#include "([^"]*)".*|:\1|')
+may_use harness/cli harness/base || fail "the table was not read"
+! may_use harness/sim harness/check || fail "the table allows everything"
+
+for folder in "${!layer[@]}"; do
+    [[ "${layer[$folder]}" != Core || "$folder" == fuzz ]] || ! grep -rniwE 'lua|hosts/[a-z]+' "$folder" ||
+        fail "the core names a host"
+done
+! grep -rniwE 'mahjong|raft|paxos|relay|planted' harness fuzz || fail "the harness names a model"

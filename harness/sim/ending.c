@@ -2,7 +2,7 @@
 #include "sim/ending.h"
 
 #include "base/nearest.h"
-#include "sim/node.h"
+
 #include "sim/virtual_clock.h"
 
 #include <string.h>
@@ -117,18 +117,15 @@ bool require_setup(ao_world *world, ao_site site, const char *call) {
     return world->phase == PHASE_SETUP;
 }
 
-bool require_run(const ao_node *node, ao_site site, const char *call) {
+void report_no_run(const ao_node *node, ao_site site, const char *call) {
     ao_world *world = world_required(call);
     if (!node)
         world_mistake(world, site, "%s was given a NULL node", call);
     else if (node->world != world)
         world_mistake(world, site,
                       "%s was given a node of another scenario's world; keep no node in a global", call);
-    else if (world->phase != PHASE_RUN)
-        world_mistake(world, site, "%s needs a run: call it from a node's start callback or handlers", call);
     else
-        return true;
-    return false;
+        world_mistake(world, site, "%s needs a run: call it from a node's start callback or handlers", call);
 }
 
 bool require_handler_of(const ao_node *node, ao_site site, const char *call) {

@@ -2,7 +2,7 @@
 #ifndef SIM_ENDING_H
 #define SIM_ENDING_H
 
-#include "sim/world.h"
+#include "sim/node.h"
 
 /* Ignored in a handler that a crash has cut short. `world->run.stopped` tells whether any of these stands. */
 void world_fail(ao_world *world, failure_kind kind, const char *property, ao_site site, const char *format,
@@ -20,6 +20,13 @@ bool require_handled(ao_world *world, ao_site site, const char *type); /* by som
 name_id require_name(ao_world *world, ao_site site, const char *name, const char *what);
 bool require_setup(ao_world *world, ao_site site, const char *call);
 bool require_handler_of(const ao_node *node, ao_site site, const char *call);
-bool require_run(const ao_node *node, ao_site site, const char *call); /* and a node that is not NULL */
+void report_no_run(const ao_node *node, ao_site site, const char *call);
+
+/* And a node that is not NULL. */
+static inline bool require_run(const ao_node *node, ao_site site, const char *call) {
+    if (node && node->world == current_world && node->world->phase == PHASE_RUN) return true;
+    report_no_run(node, site, call);
+    return false;
+}
 
 #endif

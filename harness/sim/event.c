@@ -55,10 +55,14 @@ void payload_release(ao_world *world, const event *event) {
     *list = block;
 }
 
-const void *ao_payload_at(ao_site site, const ao_message *message, size_t size) {
-    if (message->size == size) return message->payload;
+__attribute__((noinline)) static const void *refuse_payload(ao_site site, const ao_message *message,
+                                                            size_t size) {
     ao_world *world = world_required("AO_PAYLOAD");
     world_mistake(world, site, "the payload of %s has %zu bytes, but is read as a type of %zu", message->type,
                   message->size, size);
     return arena_zeroed(&world->for_run.arena, size);
+}
+
+const void *ao_payload_at(ao_site site, const ao_message *message, size_t size) {
+    return message->size == size ? message->payload : refuse_payload(site, message, size);
 }

@@ -13,31 +13,37 @@ struct hold {
     struct hold *next;
 };
 
-static void join_pipeline(ao_world *world, pipeline *pipeline, event *message) {
-    if (pipeline->run_number != world->run.number)
-        *pipeline = (struct pipeline){.run_number = world->run.number};
-    if (pipeline->first) {
+/* Whether it is the first there. */
+static inline bool join_pipeline(ao_world *world, pipeline *pipeline, event *message) {
+    bool is_first = pipeline->run_number != world->run.number || !pipeline->first;
+    if (is_first) {
+        pipeline->run_number = world->run.number;
+        pipeline->first = message;
+    } else {
         message->due_us = message->natural_us = MAX(message->natural_us, pipeline->last->natural_us);
         pipeline->last->next = message;
-    } else {
-        pipeline->first = message;
-        queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     }
     pipeline->last = message;
+    return is_first;
 }
 
-__attribute__((always_inline)) static inline event *post_empty(ao_world *world, route *route) {
+__attribute__((always_inline)) static inline event *make_message(ao_world *world, route *route) {
     event *message = event_make(world, TASK_MESSAGE, route, world_now(world) + route->latency_us);
     message->occurrence = route_next_occurrence(world, route);
-    if (route->pipeline)
-        join_pipeline(world, route->pipeline, message);
-    else
-        queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     return message;
 }
 
+/* False if it has yet to be given to queue_add_newest(). */
+__attribute__((always_inline)) static inline bool set_off(ao_world *world, event *message) {
+    pipeline *pipeline = message->route->pipeline;
+    return (pipeline && !join_pipeline(world, pipeline, message)) ||
+           queue_try_newest(&world->clock->queue, message->order, message->due_us, message);
+}
+
 event *message_post(ao_world *world, route *route, const void *payload, size_t size) {
-    event *message = post_empty(world, route);
+    event *message = make_message(world, route);
+    if (!set_off(world, message))
+        queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     event_copy_payload(world, message, payload, size);
     if (world_is_audited(world)) audit_sending(world);
     return message;
@@ -98,23 +104,34 @@ __attribute__((noinline)) static void send_in_full(ao_site site, ao_node *node, 
     point_pass_effect(world);
 }
 
-/* The short way is for small payloads in a run that nobody monitors. Runs under a sanitizer are monitored, so
- * there memcpy() still checks every payload. */
+__attribute__((noinline)) static void finish_send(ao_world *world, event *message) {
+    queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
+    point_pass_effect(world);
+}
+
+/* The short way is for small payloads in a run that nobody monitors, and makes no call but as its last act.
+ * Runs under a sanitizer are monitored, so there memcpy() still checks every payload. */
 void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, const void *payload,
                 size_t size) {
     enum { WORD = sizeof(uint64_t) };
     route *route = route_from_cache(node, to, type);
-    if (!route || node->world->run.is_monitored || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE) {
+    ao_world *world = route ? node->world : NULL;
+    if (!route || world->run.is_monitored || !payload || size < WORD || size > INLINE_PAYLOAD_SIZE ||
+        !world->clock->free_events) {
         send_in_full(site, node, to, type, payload, size);
         return;
     }
-    event *message = post_empty(node->world, route);
+    event *message = make_message(world, route);
+    bool is_queued = set_off(world, message);
     message->message.payload = message->payload;
     message->message.size = size;
     for (size_t at = 0; at < INLINE_PAYLOAD_SIZE && at + WORD < size; at += WORD)
         memcpy(message->payload + at, (const char *)payload + at, WORD);
     memcpy(message->payload + size - WORD, (const char *)payload + size - WORD, WORD);
-    point_pass_effect(node->world);
+    if (is_queued)
+        point_pass_effect(world);
+    else
+        finish_send(world, message);
 }
 
 void message_repeat(ao_world *world, event *message, int64_t due_us) {

@@ -24,7 +24,7 @@ void queue_remove_heap_top(queue *queue) {
     heap[at] = *last;
 }
 
-void queue_grow_ring(queue *queue) {
+static void grow_ring(queue *queue) {
     size_t size = queue->ring_size ? queue->ring_size * 2 : 64;
     queue_entry *ring = memory_zeroed(size * sizeof *ring);
     for (size_t at = queue->head; at != queue->tail; at++)
@@ -32,6 +32,11 @@ void queue_grow_ring(queue *queue) {
     free(queue->ring);
     queue->ring = ring;
     queue->ring_size = size;
+}
+
+void queue_add_newest(queue *queue, uint64_t order, int64_t at_us, struct event *event) {
+    if (queue->tail - queue->head == queue->ring_size) grow_ring(queue);
+    if (!queue_try_newest(queue, order, at_us, event)) queue_add(queue, order, at_us, event);
 }
 
 void queue_free(queue *queue) {

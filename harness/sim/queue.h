@@ -28,21 +28,21 @@ static inline bool queue_precedes(const queue_entry *a, const queue_entry *b) {
 /* Entries are passed and copied member by member: reading whole what was just written in parts stalls the
  * CPU. */
 void queue_add(queue *queue, uint64_t order, int64_t at_us, struct event *event);
-void queue_grow_ring(queue *queue);
+
 void queue_remove_heap_top(queue *queue);
 
-/* For an entry whose order is higher than that of all earlier ones given to this function. */
-static inline void queue_add_newest(queue *queue, uint64_t order, int64_t at_us, struct event *event) {
-    if (at_us < queue->ring_last_us) {
-        queue_add(queue, order, at_us, event);
-        return;
-    }
-    if (queue->tail - queue->head == queue->ring_size) queue_grow_ring(queue);
+/* These two are for an entry whose order is higher than that of all earlier ones given to them. The first
+ * makes no call, and so may refuse. */
+static inline bool queue_try_newest(queue *queue, uint64_t order, int64_t at_us, struct event *event) {
+    if (at_us < queue->ring_last_us || queue->tail - queue->head == queue->ring_size) return false;
     queue_entry *entry = &queue->ring[queue->tail++ & (queue->ring_size - 1)];
     entry->order = order;
     entry->at_us = queue->ring_last_us = at_us;
     entry->event = event;
+    return true;
 }
+
+void queue_add_newest(queue *queue, uint64_t order, int64_t at_us, struct event *event);
 
 /* False if nothing is due by that time. */
 static inline bool queue_take(queue *queue, int64_t until_us, queue_entry *taken) {

@@ -70,7 +70,8 @@ static event_id draw_event(uint64_t *random, event_kind kind) {
                       draw_name(random),
                       0,
                       1 + (uint32_t)random_below(random, 99),
-                      1 + (uint32_t)random_below(random, 3), 0};
+                      1 + (uint32_t)random_below(random, 3),
+                      0};
     if (kind == EVENT_MESSAGE) event.from = draw_name(random);
     if (kind != EVENT_START) event.type = draw_name(random);
     return event;
@@ -80,12 +81,12 @@ static fault draw_fault(uint64_t *random) {
     fault fault = {.kind = random_below(random, fault_kind_count)};
     bool coin = random_below(random, 2);
     event_kind kind = fault_rows[fault.kind].points == AT(POINT_CHOICE) ? EVENT_CHOICE
-                      : fault.kind == FAULT_LAG && coin ? EVENT_TIMER
-                                                        : EVENT_MESSAGE;
+                      : fault.kind == FAULT_LAG && coin                 ? EVENT_TIMER
+                                                                        : EVENT_MESSAGE;
     if (fault.kind == FAULT_CRASH) kind = EVENT_MESSAGE + random_below(random, 4);
     fault.event = draw_event(random, kind);
- if (kind == EVENT_CHOICE) fault.event.asks = fault.kind;
- if (fault.kind == FAULT_CHOOSE) fault.value = 1 + (uint32_t)random_below(random, 1000);
+    if (kind == EVENT_CHOICE) fault.event.asks = fault.kind;
+    if (fault.kind == FAULT_CHOOSE) fault.value = 1 + (uint32_t)random_below(random, 1000);
     if (fault.kind == FAULT_HOLD && coin)
         fault.until = draw_event(random, EVENT_MESSAGE), fault.until.occurrence += 100;
     if (fault_has_length(&fault))

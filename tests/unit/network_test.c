@@ -107,9 +107,9 @@ TEST(a_line_that_does_not_fire_is_stale) {
         const record *last = &trace->records.items[trace->records.count - 1];
         assert_int_equal(last->kind, RECORD_STALE);
         text words = {0};
- record_print(&words, last);
- assert_contains(words.bytes, cases[at][1]);
- text_free(&words);
+        record_print(&words, last);
+        assert_contains(words.bytes, cases[at][1]);
+        text_free(&words);
     }
 }
 
