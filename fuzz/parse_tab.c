@@ -1,6 +1,6 @@
 /* A libFuzzer target for the parser of .tab files. Any bytes must give rows, or an error that names the file.
  */
-#include "tab.h"
+#include "lua/data/tab.h"
 
 #include <stdint.h>
 #include <stdlib.h>

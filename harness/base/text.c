@@ -9,29 +9,26 @@
 #include <string.h>
 #include <wchar.h>
 
-static void reserve(text *text, size_t more) {
+void ao_text_reserve(text *text, size_t more) {
     if (text->size + more >= text->capacity)
         text->bytes = vector_grow(text->bytes, &text->capacity, text->size + more + 64, 1);
 }
 
 void text_add_bytes(text *text, const void *bytes, size_t size) {
-    reserve(text, size);
-    if (size) memcpy(text->bytes + text->size, bytes, size);
-    text->size += size;
-    text->bytes[text->size] = 0;
+    ao_text_add_bytes(text, bytes, size);
 }
 
 void text_add(text *text, const char *string) {
     text_add_bytes(text, string, strlen(string));
 }
 
-void text_vformat(text *text, const char *format, va_list arguments) {
+void ao_text_vformat(text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    reserve(text, 0);
+    ao_text_reserve(text, 0);
     int size = vsnprintf(text->bytes + text->size, text->capacity - text->size, format, arguments);
     if (size > 0 && text->size + (size_t)size >= text->capacity) {
-        reserve(text, (size_t)size);
+        ao_text_reserve(text, (size_t)size);
         vsnprintf(text->bytes + text->size, (size_t)size + 1, format, again);
     }
     va_end(again);
@@ -39,7 +36,7 @@ void text_vformat(text *text, const char *format, va_list arguments) {
     text->bytes[text->size] = 0;
 }
 
-void text_format(text *text, const char *format, ...) {
+void ao_text_format(text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, format, arguments);
@@ -52,9 +49,9 @@ void text_cut(text *text, size_t size) {
     text->bytes[size] = 0;
 }
 
-void text_free(text *text) {
+void ao_text_free(text *text) {
     free(text->bytes);
-    *text = (struct text){0};
+    *text = (ao_text){0};
 }
 
 /* The bytes of the printable character at `string` and its width, or 0 bytes if there is none. The locale is
@@ -119,7 +116,7 @@ void text_add_hex(text *text, const void *bytes, size_t size) {
 
 /* Adds the printable form of the string, with each of `special` spelled as the matching `spelling`. */
 static void add_escaped(text *text, const char *string, const char *special, const char *const *spelling) {
-    struct text printable = {0};
+    ao_text printable = {0};
     text_add_printable(&printable, string, special);
     for (const char *at = text_string(&printable); *at; at++) {
         const char *found = strchr(special, *at);

@@ -4,26 +4,21 @@
 
 #include "base/problem.h"
 
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <anyorder/text.h>
 
-/* A zeroed text is empty. */
-typedef struct text {
-    char *bytes;
-    size_t size, capacity;
-} text;
+typedef ao_text text;
+#define text_format ao_text_format
+#define text_vformat ao_text_vformat
+#define text_free ao_text_free
 
 static inline const char *text_string(const text *text) {
     return text->size ? text->bytes : "";
 }
 
+/* The core adds text in hundreds of places, few of them hot, so these two are not inline. */
 void text_add(text *text, const char *string);
 void text_add_bytes(text *text, const void *bytes, size_t size);
-void text_format(text *text, const char *format, ...) PRINTF(2, 3);
-void text_vformat(text *text, const char *format, va_list arguments) PRINTF(2, 0);
 void text_cut(text *text, size_t size);
-void text_free(text *text);
 
 /* Control characters and bytes that are not UTF-8 become \xNN; `keep` lists control characters to leave. */
 void text_add_printable(text *text, const char *string, const char *keep);

@@ -45,6 +45,7 @@ typedef enum flag {
 } flag;
 
 #define FLAG(name) (UINT64_C(1) << FLAG_##name)
+#define JSON_ALONE (FLAG(JSON) | FLAG(HELP))
 
 typedef struct flags {
     const char *values[FLAG_COUNT]; /* NULL if not given; "" for a switch */

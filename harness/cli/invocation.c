@@ -23,16 +23,19 @@ void conclude(invocation *invocation, junit_case result) {
     junit_add(&invocation->junit, invocation->program.model->name, result);
 }
 
-void conclude_error(invocation *invocation, const char *name, const problem *problem) {
+void conclude_error_text(invocation *invocation, const char *name, const char *message) {
     text printable = {0};
-    text_add_printable(&printable, problem->text, "\n\t");
+    text_add_printable(&printable, message, "\n\t");
     fflush(stdout);
     fprintf(stderr, "error: %s\n", text_string(&printable));
-    if (!json_object_get(invocation->json, "error"))
-        json_put(invocation->json, "error", json_text(problem->text));
+    if (!json_object_get(invocation->json, "error")) json_put(invocation->json, "error", json_text(message));
     conclude(invocation,
-             (junit_case){.name = name, .status = VERDICT_ERROR, .type = "error", .message = problem->text});
+             (junit_case){.name = name, .status = VERDICT_ERROR, .type = "error", .message = message});
     text_free(&printable);
+}
+
+void conclude_error(invocation *invocation, const char *name, const problem *problem) {
+    conclude_error_text(invocation, name, problem->text);
 }
 
 void write_page(invocation *invocation, const finding *finding) {

@@ -6,10 +6,13 @@
 #include "report/finding.h"
 #include "report/junit.h"
 
+#include <anyorder/tool.h>
 #include <stdio.h>
 
 typedef struct invocation {
     program program;
+    const ao_language *const *languages; /* ends with NULL; empty in a model's own tool */
+    const ao_language *language;         /* of the model's file, once that is known */
     flags flags;
     FILE *stream; /* for people */
     verdict_status status;
@@ -33,6 +36,7 @@ void say(invocation *invocation, text *words);
 /* Raises the status, and adds a JUnit case that ends now. */
 void conclude(invocation *invocation, junit_case result);
 void conclude_error(invocation *invocation, const char *name, const problem *problem);
+void conclude_error_text(invocation *invocation, const char *name, const char *message);
 /* Prints the finding, and adds it to the JSON failures, the JUnit cases and the page. */
 void conclude_failure(invocation *invocation, const char *name, const finding *finding);
 /* Writes the page that --html asks for. A failure's page is not replaced. */

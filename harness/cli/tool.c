@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/nearest.h"
 #include "campaign/findings.h"
+#include "cli/language.h"
 #include "cli/subcommands.h"
 #include "report/json.h"
 #include "search/fuzzer.h"
@@ -26,6 +27,12 @@ typedef struct subcommand {
     uint64_t flags;
     void (*main)(invocation *invocation);
 } subcommand;
+
+/* One of the two is set. */
+typedef struct found_subcommand {
+    const subcommand *core;
+    const ao_subcommand *hosted;
+} found_subcommand;
 
 /* clang-format off */
 static const subcommand subcommands[] = {
@@ -71,7 +78,14 @@ static const subcommand subcommands[] = {
 };
 /* clang-format on */
 
-static void print_overview(text *out, const program *program) {
+static void print_hosted_overview(text *out, const ao_language *language) {
+    text_format(out, "\nFor %s alone:\n", language->name);
+    for (const ao_subcommand *each = language->subcommands; each->name; each++)
+        text_format(out, "  %-15s %s\n", each->name, each->summary);
+}
+
+static void print_overview(text *out, const invocation *invocation) {
+    const program *program = &invocation->program;
     const ao_model *model = program->model;
     text_format(out, "%s%s%s\n\nUsage: ", model->name, model->summary ? ": " : "",
                 model->summary ? model->summary : "");
@@ -82,9 +96,11 @@ static void print_overview(text *out, const program *program) {
                     subcommands[at].operands, subcommands[at].summary);
     text_add(out, "\nEach takes --help; --version shows the versions.\nExit status: 0 passed, 1 a failure, 2 "
                   "bad usage or input, 3 inconclusive.\n");
+    for (size_t at = 0; invocation->languages[at]; at++)
+        print_hosted_overview(out, invocation->languages[at]);
 }
 
-static void print_help(text *out, const program *program, const subcommand *subcommand) {
+static void print_core_help(text *out, const program *program, const subcommand *subcommand) {
     text_format(out, "%s.\n\nUsage: ", subcommand->summary);
     print_invocation(out, program, subcommand->name);
     text_format(out, "%s [FLAGS]\n\n", subcommand->operands);
@@ -97,17 +113,45 @@ static void print_help(text *out, const program *program, const subcommand *subc
     }
 }
 
-static const subcommand *find_subcommand(const char *name, problem *problem) {
+static void print_help(text *out, const program *program, found_subcommand found) {
+    if (found.core) {
+        print_core_help(out, program, found.core);
+        return;
+    }
+    text_format(out, "%s.\n\nUsage: ", found.hosted->summary);
+    print_invocation(out, program, found.hosted->name);
+    text_format(out, " %s [--json]\n", found.hosted->operands);
+}
+
+static void print_version(text *out, const invocation *invocation) {
+    text_format(out, "anyorder %s, format %d; %s, rules %u\n", ANYORDER_VERSION, FORMAT_VERSION,
+                invocation->program.model->name, model_rules(invocation->program.model));
+    for (size_t at = 0; invocation->languages[at]; at++)
+        text_format(out, "%s\n", invocation->languages[at]->version);
+}
+
+static const ao_subcommand *find_hosted(const invocation *invocation, nearest *nearest) {
+    for (const ao_language *const *language = invocation->languages; *language; language++) {
+        if (invocation->language && invocation->language != *language) continue;
+        for (const ao_subcommand *each = (*language)->subcommands; each->name; each++) {
+            if (!strcmp(each->name, nearest->wrong)) return each;
+            nearest_offer(nearest, each->name);
+        }
+    }
+    return NULL;
+}
+
+static bool find_subcommand(const invocation *invocation, const char *name, found_subcommand *found,
+                            problem *problem) {
     nearest nearest = {.wrong = name};
+    *found = (found_subcommand){0};
     for (size_t at = 0; at < COUNT_OF(subcommands); at++) {
-        if (!strcmp(subcommands[at].name, name)) return &subcommands[at];
+        if (!strcmp(subcommands[at].name, name)) found->core = &subcommands[at];
         nearest_offer(&nearest, subcommands[at].name);
     }
-    if (*name == '-')
-        problem_write(problem, "a subcommand must come before \"%s\"; see --help", name);
-    else
-        problem_write(problem, "there is no subcommand \"%s\"%s", name, nearest_hint(&nearest));
-    return NULL;
+    if (found->core || (found->hosted = find_hosted(invocation, &nearest))) return true;
+    if (*name == '-') return problem_set(problem, "a subcommand must come before \"%s\"; see --help", name);
+    return problem_set(problem, "there is no subcommand \"%s\"%s", name, nearest_hint(&nearest));
 }
 
 static bool check_operands(const subcommand *subcommand, const flags *flags, problem *problem) {
@@ -119,37 +163,50 @@ static bool check_operands(const subcommand *subcommand, const flags *flags, pro
                        flags->operands.items[subcommand->most_operands], subcommand->name);
 }
 
+static bool is_help_flag(const char *word) {
+    return !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
 static bool dispatch(invocation *invocation, int argc, char **argv, problem *problem) {
     text help = {0};
-    if (argc < 2 || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-        const subcommand *topic = argc > 2 ? find_subcommand(argv[2], problem) : NULL;
-        if (topic)
-            print_help(&help, &invocation->program, topic);
+    found_subcommand found;
+    if (argc < 2 || is_help_flag(argv[1]) || !strcmp(argv[1], "help")) {
+        if (argc > 2 && find_subcommand(invocation, argv[2], &found, problem))
+            print_help(&help, &invocation->program, found);
         else
-            print_overview(&help, &invocation->program);
+            print_overview(&help, invocation);
         say(invocation, &help);
         return argc >= 2 || problem_set(problem, "a subcommand is needed");
     }
     if (!strcmp(argv[1], "--version")) {
-        text_format(&help, "anyorder %s, format %d; %s, rules %u\n", ANYORDER_VERSION, FORMAT_VERSION,
-                    invocation->program.model->name, model_rules(invocation->program.model));
+        print_version(&help, invocation);
         say(invocation, &help);
         return true;
     }
-    const subcommand *subcommand = find_subcommand(argv[1], problem);
-    if (!subcommand ||
-        !flags_parse(&invocation->flags, argc - 1, argv + 1, subcommand->flags | HARMLESS, problem))
+    if (!find_subcommand(invocation, argv[1], &found, problem) ||
+        !flags_parse(&invocation->flags, argc - 1, argv + 1,
+                     found.core ? found.core->flags | HARMLESS : JSON_ALONE, problem))
         return false;
     if (has_flag(invocation, FLAG_HELP)) {
-        print_help(&help, &invocation->program, subcommand);
+        print_help(&help, &invocation->program, found);
         say(invocation, &help);
         return true;
     }
-    if (!check_operands(subcommand, &invocation->flags, problem)) return false;
+    if (!found.core) {
+        language_run_subcommand(invocation, found.hosted);
+        return true;
+    }
+    if (!check_operands(found.core, &invocation->flags, problem)) return false;
     if (has_flag(invocation, FLAG_TIMEOUT))
         invocation->program.timeout_seconds = invocation->flags.timeout_seconds;
-    subcommand->main(invocation);
+    found.core->main(invocation);
     return true;
+}
+
+static bool needs_model(int argc, char **argv) {
+    for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
+        if (is_help_flag(argv[at])) return false;
+    return argc >= 2 && strcmp(argv[1], "help") != 0 && strcmp(argv[1], "--version") != 0;
 }
 
 static invocation *running;
@@ -161,15 +218,9 @@ static void report_fatal(const char *message) {
         puts("{\"verdict\": \"error\", \"runs\": 0, \"failures\": [], \"error\": \"see stderr\"}");
 }
 
-int ao_main(const ao_model *model, int argc, char **argv) {
-    problem problem;
-    if (!model_is_valid(model, &problem)) fatal("%s", problem.text);
-    if (argc == 4 && !strcmp(argv[1], WORKER_ARGUMENT))
-        plan_serve(model, (int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
-    if (argc == 4 && !strcmp(argv[1], DEBUGGEE_ARGUMENT)) return debuggee_main(model, argv[2], argv[3]);
-    if (argc == 2 && !strcmp(argv[1], RANDOM_ENGINE_ARGUMENT)) return random_engine_main(model);
-
-    invocation invocation = {.stream = stdout, .failures = json_array(), .case_start = clock_seconds()};
+static int run_tool(const ao_model *model, const ao_language *const *languages, int argc, char **argv) {
+    invocation invocation = {
+        .languages = languages, .stream = stdout, .failures = json_array(), .case_start = clock_seconds()};
     for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
         if (!strcmp(argv[at], "--json")) invocation.stream = stderr;
     running = &invocation;
@@ -177,9 +228,30 @@ int ao_main(const ao_model *model, int argc, char **argv) {
     invocation.json = memory_checked(json_pack("{s:n, s:s, s:n, s:o}", "verdict", "model", model->name,
                                                "runs", "failures", invocation.failures));
     program_locate(&invocation.program, model, argc ? argv[0] : model->name);
-    if (!dispatch(&invocation, argc, argv, &problem)) conclude_error(&invocation, "usage", &problem);
+    problem problem;
+    if (!*languages || !needs_model(argc, argv) || language_load_model(&invocation, &argc, argv))
+        if (!model_is_valid(invocation.program.model, &problem) ||
+            !dispatch(&invocation, argc, argv, &problem))
+            conclude_error(&invocation, "usage", &problem);
     int status = invocation_finish(&invocation);
     fatal_listen(NULL);
     running = NULL;
     return status;
+}
+
+int ao_main(const ao_model *model, int argc, char **argv) {
+    problem problem;
+    if (!model_is_valid(model, &problem)) fatal("%s", problem.text);
+    if (argc == 4 && !strcmp(argv[1], WORKER_ARGUMENT))
+        plan_serve(model, (int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
+    if (argc == 4 && !strcmp(argv[1], DEBUGGEE_ARGUMENT)) return debuggee_main(model, argv[2], argv[3]);
+    if (argc == 2 && !strcmp(argv[1], RANDOM_ENGINE_ARGUMENT)) return random_engine_main(model);
+    return run_tool(model, (const ao_language *[]){NULL}, argc, argv);
+}
+
+int ao_hosted_main(const ao_language *const *languages, int argc, char **argv) {
+    bool is_child =
+        argc > 1 && *argv[1] == '-' && needs_model(argc, argv) && language_is_inherited(languages);
+    if (is_child) return ao_main(ao_hosted_model(languages), argc, argv);
+    return run_tool(language_placeholder_model(languages), languages, argc, argv);
 }

@@ -1,5 +1,5 @@
 /* Blocking nodes: handlers that fill an inbox and resume a fiber, and the calls in which that waits. */
-#include "fiber.h"
+#include "kit/fiber.h"
 
 #include <anyorder/blocking.h>
 #include <anyorder/host.h>
@@ -10,76 +10,76 @@
 
 #define WAKE "Wake"
 
-typedef struct letter {
-    struct letter *next;
+typedef struct inbox_entry {
+    struct inbox_entry *next;
     ao_message message;
     alignas(16) char payload[];
-} letter;
+} inbox_entry;
 
-typedef struct blocker {
+typedef struct blocking_node {
     ao_node *node;
     void (*start)(ao_node *node);
     fiber fiber;
     const ao_receive_config *wanted; /* while it waits in a receive */
-    letter *inbox, **inbox_end, *taken;
+    inbox_entry *inbox, **inbox_end, *taken;
     bool accepts_any;
     const char **accepted;
     size_t accepted_count;
-    struct blocker *next;
-} blocker;
+    struct blocking_node *next;
+} blocking_node;
 
-static blocker *blockers, *entered;
+static blocking_node *blocking_nodes, *entered;
 
-static void enter(ao_node *node, void *blocker) {
+static void enter(ao_node *node, void *self) {
     (void)node;
-    entered = blocker;
+    entered = self;
 }
 
-static void leave(ao_node *node, void *blocker) {
-    (void)node, (void)blocker;
+static void leave(ao_node *node, void *self) {
+    (void)node, (void)self;
     entered = NULL;
 }
 
-static letter *unlink_letter(blocker *blocker, letter **link) {
-    letter *letter = *link;
-    *link = letter->next;
-    if (!letter->next) blocker->inbox_end = link;
-    return letter;
+static inbox_entry *unlink_entry(blocking_node *self, inbox_entry **link) {
+    inbox_entry *entry = *link;
+    *link = entry->next;
+    if (!entry->next) self->inbox_end = link;
+    return entry;
 }
 
-static void empty_inbox(blocker *blocker, bool keep_messages) {
-    for (letter **link = &blocker->inbox; *link;)
+static void empty_inbox(blocking_node *self, bool keep_messages) {
+    for (inbox_entry **link = &self->inbox; *link;)
         if (keep_messages && (*link)->message.from)
             link = &(*link)->next;
         else
-            free(unlink_letter(blocker, link));
-    free(blocker->taken);
-    blocker->taken = NULL;
+            free(unlink_entry(self, link));
+    free(self->taken);
+    self->taken = NULL;
 }
 
 /* Losing the inbox in a crash would lose messages on links that may not. At time 0 it holds only an earlier
  * run's. */
 static void reset(ao_node *node, void *user) {
     (void)node;
-    blocker *blocker = user;
-    fiber_discard(&blocker->fiber);
-    blocker->wanted = NULL;
-    empty_inbox(blocker, ao_now() > 0);
+    blocking_node *self = user;
+    fiber_discard(&self->fiber);
+    self->wanted = NULL;
+    empty_inbox(self, ao_now() > 0);
 }
 
 static void destroy(void *user) {
-    blocker *blocker = user, **link = &blockers;
-    while (*link != blocker) link = &(*link)->next;
-    *link = blocker->next;
-    fiber_free(&blocker->fiber);
-    empty_inbox(blocker, false);
-    free(blocker->accepted);
-    free(blocker);
+    blocking_node *self = user, **link = &blocking_nodes;
+    while (*link != self) link = &(*link)->next;
+    *link = self->next;
+    fiber_free(&self->fiber);
+    empty_inbox(self, false);
+    free(self->accepted);
+    free(self);
 }
 
 static void run_start(void *user) {
-    const blocker *blocker = user;
-    blocker->start(blocker->node);
+    const blocking_node *self = user;
+    self->start(self->node);
 }
 
 static void start(ao_node *node) {
@@ -104,42 +104,42 @@ static bool is_waiting_for(ao_node *node, const ao_message *command) {
 
 static void deliver(ao_node *node, const ao_message *message) {
     (void)node;
-    blocker *blocker = entered;
-    letter *letter = ao_allocate(NULL, sizeof *letter + message->size + 1);
-    letter->next = NULL;
-    letter->message = *message;
-    letter->message.payload = memcpy(letter->payload, message->payload, message->size);
-    letter->payload[message->size] = 0;
-    *blocker->inbox_end = letter;
-    blocker->inbox_end = &letter->next;
-    if (matches(blocker->wanted, message)) fiber_resume(&blocker->fiber);
+    blocking_node *self = entered;
+    inbox_entry *entry = ao_allocate(NULL, sizeof *entry + message->size + 1);
+    entry->next = NULL;
+    entry->message = *message;
+    entry->message.payload = memcpy(entry->payload, message->payload, message->size);
+    entry->payload[message->size] = 0;
+    *self->inbox_end = entry;
+    self->inbox_end = &entry->next;
+    if (matches(self->wanted, message)) fiber_resume(&self->fiber);
 }
 
 ao_node *ao_add_blocking_node_at(ao_site site, ao_world *world, ao_node_config config) {
     if (!config.start)
         ao_end_run(site, AO_MISTAKE, NULL, "a blocking node needs .start, which is its main function");
-    blocker *blocker = ao_allocate(NULL, sizeof *blocker);
-    *blocker = (struct blocker){.start = config.start, .inbox_end = &blocker->inbox, .next = blockers};
-    blockers = blocker;
-    ao_on_destroy(world, destroy, blocker);
+    blocking_node *self = ao_allocate(NULL, sizeof *self);
+    *self = (blocking_node){.start = config.start, .inbox_end = &self->inbox, .next = blocking_nodes};
+    blocking_nodes = self;
+    ao_on_destroy(world, destroy, self);
     config.start = start;
-    blocker->node = ao_add_node_at(site, world, config);
-    ao_add_memory(blocker->node, (ao_memory){enter, leave, reset, blocker});
-    ao_on_at(site, blocker->node, WAKE, (ao_handler){.handle = wake});
-    return blocker->node;
+    self->node = ao_add_node_at(site, world, config);
+    ao_add_memory(self->node, (ao_memory){enter, leave, reset, self});
+    ao_on_at(site, self->node, WAKE, (ao_handler){.handle = wake});
+    return self->node;
 }
 
 void ao_accept_at(ao_site site, ao_node *node, ao_accept_config config) {
-    blocker *blocker = blockers;
-    while (blocker && blocker->node != node) blocker = blocker->next;
-    if (!blocker || !config.type) {
+    blocking_node *self = blocking_nodes;
+    while (self && self->node != node) self = self->next;
+    if (!self || !config.type) {
         ao_end_run(site, AO_MISTAKE, NULL,
                    "ao_accept needs a type, and a node made by ao_add_blocking_node()");
         return;
     }
-    blocker->accepted = ao_allocate(blocker->accepted, (blocker->accepted_count + 1) * sizeof(const char *));
-    blocker->accepted[blocker->accepted_count++] = ao_intern(config.type);
-    blocker->accepts_any |= !strcmp(config.type, "*");
+    self->accepted = ao_allocate(self->accepted, (self->accepted_count + 1) * sizeof(const char *));
+    self->accepted[self->accepted_count++] = ao_intern(config.type);
+    self->accepts_any |= !strcmp(config.type, "*");
     ao_on_at(site, node, config.type,
              (ao_handler){.handle = deliver,
                           .ready = is_waiting_for,
@@ -148,7 +148,7 @@ void ao_accept_at(ao_site site, ao_node *node, ao_accept_config config) {
 }
 
 /* NULL comes with a mistake. */
-static blocker *require_own_stack(ao_site site, const ao_node *node) {
+static blocking_node *require_own_stack(ao_site site, const ao_node *node) {
     if (entered && entered->node == node && fiber_current() == &entered->fiber) return entered;
     ao_end_run(
         site, AO_MISTAKE, NULL,
@@ -157,48 +157,47 @@ static blocker *require_own_stack(ao_site site, const ao_node *node) {
     return NULL;
 }
 
-static void require_accepted(ao_site site, const blocker *blocker, const char *type) {
-    if (!type || blocker->accepts_any) return;
-    for (size_t at = 0; at < blocker->accepted_count; at++)
-        if (!strcmp(blocker->accepted[at], type)) return;
-    const char *nearest = ao_nearest(type, blocker->accepted, blocker->accepted_count);
+static void require_accepted(ao_site site, const blocking_node *self, const char *type) {
+    if (!type || self->accepts_any) return;
+    for (size_t at = 0; at < self->accepted_count; at++)
+        if (!strcmp(self->accepted[at], type)) return;
+    const char *nearest = ao_nearest(type, self->accepted, self->accepted_count);
     ao_end_run(site, AO_MISTAKE, NULL, "%s waits for \"%s\", which it does not ao_accept()%s%s%s",
-               ao_name(blocker->node), type, nearest ? "; did you mean \"" : "", nearest ? nearest : "",
+               ao_name(self->node), type, nearest ? "; did you mean \"" : "", nearest ? nearest : "",
                nearest ? "\"?" : "");
 }
 
 /* The timer is periodic only so that a loop that polls for ever does not keep the run from ending. */
-static void suspend(ao_site site, blocker *blocker, const ao_receive_config *wanted, int64_t timeout_us) {
+static void suspend(ao_site site, blocking_node *self, const ao_receive_config *wanted, int64_t timeout_us) {
     uint64_t timer = 0;
-    if (timeout_us)
-        timer = ao_timer_set_at(site, blocker->node, (ao_timer){WAKE, timeout_us, .periodic = true});
-    blocker->wanted = wanted;
-    fiber_yield(&blocker->fiber);
-    blocker->wanted = NULL;
-    ao_timer_cancel_at(site, blocker->node, (ao_timer_filter){.id = timer});
+    if (timeout_us) timer = ao_timer_set_at(site, self->node, (ao_timer){WAKE, timeout_us, .periodic = true});
+    self->wanted = wanted;
+    fiber_yield(&self->fiber);
+    self->wanted = NULL;
+    ao_timer_cancel_at(site, self->node, (ao_timer_filter){.id = timer});
 }
 
 /* Code that a crash has cut short takes nothing, so it runs no further than its next wait. */
-static const ao_message *take(blocker *blocker, const ao_receive_config *wanted) {
-    for (letter **link = &blocker->inbox; *link && ao_counts(); link = &(*link)->next) {
+static const ao_message *take(blocking_node *self, const ao_receive_config *wanted) {
+    for (inbox_entry **link = &self->inbox; *link && ao_counts(); link = &(*link)->next) {
         if (!matches(wanted, &(*link)->message)) continue;
-        free(blocker->taken);
-        blocker->taken = unlink_letter(blocker, link);
-        return &blocker->taken->message;
+        free(self->taken);
+        self->taken = unlink_entry(self, link);
+        return &self->taken->message;
     }
     return NULL;
 }
 
 const ao_message *ao_receive_at(ao_site site, ao_node *node, ao_receive_config config) {
     static const ao_message nothing = {.type = "", .payload = ""};
-    blocker *blocker = require_own_stack(site, node);
-    if (!blocker) return config.timeout_us ? NULL : &nothing;
-    require_accepted(site, blocker, config.type);
+    blocking_node *self = require_own_stack(site, node);
+    if (!self) return config.timeout_us ? NULL : &nothing;
+    require_accepted(site, self, config.type);
     if (config.from) ao_find_at(site, config.from);
-    const ao_message *message = take(blocker, &config);
+    const ao_message *message = take(self, &config);
     if (message) return message;
-    suspend(site, blocker, &config, config.timeout_us < 0 ? 1 : config.timeout_us);
-    return take(blocker, &config);
+    suspend(site, self, &config, config.timeout_us < 0 ? 1 : config.timeout_us);
+    return take(self, &config);
 }
 
 const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config) {
@@ -220,6 +219,6 @@ const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config)
 }
 
 void ao_sleep_at(ao_site site, ao_node *node, int64_t duration_us) {
-    blocker *blocker = require_own_stack(site, node);
-    if (blocker) suspend(site, blocker, NULL, duration_us > 0 ? duration_us : 1);
+    blocking_node *self = require_own_stack(site, node);
+    if (self) suspend(site, self, NULL, duration_us > 0 ? duration_us : 1);
 }

@@ -1,0 +1,126 @@
+/* Writes Lua values as fields. Every table is a map, so that a path can name any entry. */
+#include "lua/data/fields.h"
+
+#include "lua/api/modules.h"
+#include "lua/data/wire.h"
+#include "lua/repeatable/keys.h"
+
+enum { FLOAT_DECIMALS = 6, MAX_FIELDS = 1000000 };
+
+static const char mark_key;
+
+typedef struct writer {
+    lua_State *lua;
+    ao_fields *out;
+    size_t count;
+} writer;
+
+/* A marked value is a table that holds it, with a metatable that holds the mark. */
+static int wrap(lua_State *lua, field_mark mark) {
+    if (lua_isnoneornil(lua, 1)) return 0;
+    lua_createtable(lua, 1, 0);
+    lua_pushvalue(lua, 1);
+    lua_rawseti(lua, -2, 1);
+    lua_createtable(lua, 0, 1);
+    lua_pushinteger(lua, mark);
+    lua_rawsetp(lua, -2, &mark_key);
+    lua_setmetatable(lua, -2);
+    return 1;
+}
+
+field_mark fields_unwrap(lua_State *lua, int table) {
+    if (!lua_getmetatable(lua, table)) return MARK_NONE;
+    lua_rawgetp(lua, -1, &mark_key);
+    field_mark mark = (field_mark)lua_tointeger(lua, -1);
+    lua_pop(lua, 2);
+    if (mark) lua_rawgeti(lua, table, 1);
+    return mark;
+}
+
+static void write_value(writer *writer, const char *name, int index, int depth);
+
+/* A string that spells another key of the table is quoted. */
+static const char *name_of_key(lua_State *lua, int table, int key) {
+    static ao_text name;
+    int type = lua_type(lua, key);
+    if (type >= LUA_TTABLE)
+        mistake(lua, "a table with a %s as a key cannot be a field", lua_typename(lua, type));
+    if (type == LUA_TSTRING) {
+        const char *text = lua_tostring(lua, key);
+        if (*text > '9' || !lua_stringtonumber(lua, text)) return text;
+        bool clashes = lua_rawget(lua, table) != LUA_TNIL;
+        lua_pop(lua, 1);
+        return clashes ? wire_encode(lua, key, WIRE_STRICT)->bytes : text;
+    }
+    ao_text_clear(&name);
+    wire_add_plain(&name, lua, key);
+    return name.bytes;
+}
+
+static void write_entries(writer *writer, int table, int depth) {
+    lua_State *lua = writer->lua;
+    int top = lua_gettop(lua), last = top + keys_push(lua, table);
+    for (int key = top + 1; key <= last; key++, lua_settop(lua, last)) {
+        lua_pushvalue(lua, key);
+        if (lua_rawget(lua, table) <= LUA_TTABLE)
+            write_value(writer, name_of_key(lua, table, key), last + 1, depth + 1);
+    }
+    lua_settop(lua, top);
+}
+
+static void write_table(writer *writer, const char *name, int table, int depth) {
+    wire_check_nesting(writer->lua, depth);
+    field_mark mark = fields_unwrap(writer->lua, table);
+    if (mark == MARK_VARIES) {
+        ao_field_varies(writer->out);
+        luaL_checkstack(writer->lua, LUA_MINSTACK, NULL);
+        write_value(writer, name, lua_gettop(writer->lua), depth + 1);
+        return;
+    }
+    ao_field_open(writer->out, name, mark == MARK_SET ? AO_SET : AO_MAP);
+    write_entries(writer, mark ? lua_gettop(writer->lua) : table, depth);
+    ao_field_close(writer->out);
+}
+
+static void write_value(writer *writer, const char *name, int index, int depth) {
+    lua_State *lua = writer->lua;
+    if (++writer->count > MAX_FIELDS) mistake(lua, "a node has more than the limit of %d fields", MAX_FIELDS);
+    int type = lua_type(lua, index), is_whole = false;
+    lua_Integer whole = type == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
+    if (type == LUA_TTABLE)
+        write_table(writer, name, index, depth);
+    else if (is_whole)
+        ao_field_int(writer->out, name, whole);
+    else if (type == LUA_TNUMBER)
+        ao_field_float(writer->out, name, lua_tonumber(lua, index), FLOAT_DECIMALS);
+    else if (type != LUA_TSTRING)
+        ao_field_text(writer->out, name,
+                      type != LUA_TBOOLEAN        ? NULL
+                      : lua_toboolean(lua, index) ? "true"
+                                                  : "false");
+    else if (strlen(lua_tostring(lua, index)) == lua_rawlen(lua, index))
+        ao_field_text(writer->out, name, lua_tostring(lua, index));
+    else
+        ao_field_bytes(writer->out, name, lua_tostring(lua, index), lua_rawlen(lua, index));
+}
+
+void fields_write(lua_State *lua, int index, ao_fields *out) {
+    writer writer = {lua, out, 0};
+    index = lua_absindex(lua, index);
+    if (lua_istable(lua, index) && !fields_unwrap(lua, index))
+        write_entries(&writer, index, 0);
+    else if (!lua_isnil(lua, index))
+        write_value(&writer, "value", index, 0);
+}
+
+static int field_varies(lua_State *lua) {
+    return wrap(lua, MARK_VARIES);
+}
+
+static int field_set(lua_State *lua) {
+    argument_require(lua, 1, LUA_TTABLE);
+    return wrap(lua, MARK_SET);
+}
+
+const api_function field_functions[] = {
+    {"field_varies", field_varies, ANYWHERE}, {"field_set", field_set, ANYWHERE}, {0}};

@@ -1,0 +1,13 @@
+/* What the library files need in order to read .tab and XML files. */
+#ifndef LUA_DATA_FILES_H
+#define LUA_DATA_FILES_H
+
+#include "lua/runtime/state.h"
+
+/* At the end of set-up: a `--set tab.NAME...` that no table took is a mistake. */
+void require_overrides_used(lua_State *lua);
+
+/* Lua: (text, path, is_utf8) -> the root element, as {tag, attributes, text, line, children...}. */
+int xml_parse(lua_State *lua);
+
+#endif

@@ -1,0 +1,17 @@
+/* What Lua adds to the command-line tool. */
+#include "lua/runtime/model.h"
+#include "lua/runtime/subcommands.h"
+
+static const ao_subcommand subcommands[] = {
+    TEST_SUBCOMMAND(test_main),
+    {"globals", "[PATH...]",
+     "List the globals that Lua files read and nothing defines; by default in the model's folder",
+     globals_main},
+    {0}};
+
+const ao_language language_lua = {.name = "Lua",
+                                  .version = LUA_RELEASE,
+                                  .extensions = ".lua",
+                                  .variable = "ANYORDER_LUA_FILE",
+                                  .load = model_load,
+                                  .subcommands = subcommands};

@@ -1,0 +1,101 @@
+/* Reads a model's name, options and scenarios from the table that its file returns. */
+#include "lua/runtime/model.h"
+
+#include "lua/api/modules.h"
+#include "lua/repeatable/keys.h"
+#include "lua/runtime/chunk.h"
+#include "lua/runtime/world.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { MAX_MEMORY_MB = 2000 };
+
+static ao_model model;
+
+void model_push(lua_State *lua) {
+    open_environment(lua);
+    chunk_load(lua, model.file);
+    state_call(lua, 0, 1);
+    if (!lua_istable(lua, -1))
+        mistake_about_file(lua, (ao_site){0},
+                           "%s must return its model, as in: return {name = \"shop\", setup = setup}",
+                           model.file);
+}
+
+/* Reads each table in the owner's list into an array, which ends with a zeroed item. */
+static void *read_list(lua_State *lua, int owner, const char *name, size_t item_size,
+                       void (*read_item)(lua_State *lua, int table, void *item, int number)) {
+    if (lua_getfield(lua, owner, name) == LUA_TNIL) return NULL;
+    int list = lua_gettop(lua), count = keys_push(lua, list);
+    char *items = must_have(calloc((size_t)count + 1, item_size));
+    for (int number = 1; number <= count; number++) {
+        lua_settop(lua, list);
+        bool is_table = lua_rawgeti(lua, list, number) == LUA_TTABLE;
+        if (!is_table || lua_getfield(lua, list + 1, "name") == LUA_TNIL)
+            mistake(lua, "\"%s\" must be a list of tables that each have a name, as in: {{name = \"first\"}}",
+                    name);
+        read_item(lua, list + 1, items + (size_t)(number - 1) * item_size, number);
+    }
+    return items;
+}
+
+static void read_choice(lua_State *lua, int table, void *item, int number) {
+    (void)number;
+    ao_choice *choice = item;
+    READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &choice->name},
+                  {"summary", SETTING_TEXT, &choice->summary});
+}
+
+static void read_option(lua_State *lua, int table, void *item, int number) {
+    (void)number;
+    ao_option *option = item;
+    READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &option->name},
+                  {"summary", SETTING_TEXT, &option->summary}, {"fallback", SETTING_TEXT, &option->fallback},
+                  {"choices", SETTING_TABLE, NULL});
+    option->choices = read_list(lua, table, "choices", sizeof(ao_choice), read_choice);
+}
+
+static void read_scenario(lua_State *lua, int table, void *item, int number) {
+    ao_scenario *scenario = item;
+    int workload = 0;
+    READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &scenario->name},
+                  {"summary", SETTING_TEXT, &scenario->summary}, {"setup", SETTING_FUNCTION, NULL},
+                  {"workload", SETTING_FUNCTION, &workload});
+    scenario->setup = world_set_up;
+    scenario->workload = workload ? world_list_workload : NULL;
+    scenario->user = memcpy(must_have(malloc(sizeof number)), &number, sizeof number);
+}
+
+static void read_model(lua_State *lua, void *unused) {
+    (void)unused;
+    static int no_scenario;
+    static const ao_scenario only[] = {{.name = "default", .setup = world_set_up, .user = &no_scenario}, {0}};
+    model_push(lua);
+    int table = lua_gettop(lua);
+    READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &model.name}, {"summary", SETTING_TEXT, &model.summary},
+                  {"rules", SETTING_COUNT, &model.rules}, {"setup", SETTING_FUNCTION, NULL},
+                  {"scenarios", SETTING_TABLE, NULL}, {"options", SETTING_TABLE, NULL},
+                  {"tests", SETTING_TABLE, NULL}, {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
+                  {"max_instructions", SETTING_INTEGER, &the_limits.instructions});
+    if (!model.name || !*model.name) mistake(lua, "the model needs a name");
+    if (the_limits.memory_mb < 1 || the_limits.memory_mb > MAX_MEMORY_MB)
+        mistake(lua, "\"max_memory_mb\" must be from 1 to %d", MAX_MEMORY_MB);
+    if (the_limits.instructions < 1) mistake(lua, "\"max_instructions\" must be above 0");
+    model.options = read_list(lua, table, "options", sizeof(ao_option), read_option);
+    model.scenarios = read_list(lua, table, "scenarios", sizeof(ao_scenario), read_scenario);
+    if (!model.scenarios || !model.scenarios->name) model.scenarios = only;
+}
+
+const ao_model *model_load(const char *path, ao_text *problem) {
+    setenv("TZ", "UTC0", true); /* for os.date() and os.time() */
+    tzset();
+    source_set_model_file(path);
+    model.file = source_model_file();
+    state reader = {0};
+    state_open(&reader);
+    bool loaded = state_try(&reader, IN_FILE, read_model, NULL);
+    if (!loaded) ending_describe(problem, &reader.ending);
+    state_close(&reader);
+    return loaded ? &model : NULL;
+}

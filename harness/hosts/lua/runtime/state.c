@@ -1,0 +1,191 @@
+/* Enters and leaves Lua states, and turns errors, endless loops and runaway memory into endings. */
+#include "lua/runtime/state.h"
+
+#include "kit/coverage.h"
+#include "kit/watchdog.h"
+#include "lua/runtime/place.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400 };
+
+limits the_limits = {.memory_mb = 256, .instructions = 50000000};
+static const char spare_key;
+
+void state_abandon(state *state) {
+    state->is_abandoned = true;
+    _longjmp(*state->exit_point, 1);
+}
+
+static ao_text *begin_ending(lua_State *lua, ao_ending kind, const char *property, ao_site site) {
+    return ending_begin(&state_of(lua)->ending, kind, property, site);
+}
+
+static _Noreturn void end_with_traceback(lua_State *lua) {
+    place_add_traceback(&state_of(lua)->ending, lua);
+    state_abandon(state_of(lua));
+}
+
+void mistake(lua_State *lua, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ao_text_vformat(begin_ending(lua, AO_MISTAKE, NULL, place_of_caller(lua)), format, arguments);
+    va_end(arguments);
+    state_abandon(state_of(lua));
+}
+
+void mistake_at(lua_State *lua, ao_site site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ao_text_vformat(begin_ending(lua, AO_MISTAKE, NULL, site), format, arguments);
+    va_end(arguments);
+    state_abandon(state_of(lua));
+}
+
+void mistake_about_file(lua_State *lua, ao_site site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ao_text_vformat(begin_ending(lua, AO_MISTAKE, NULL, site), format, arguments);
+    va_end(arguments);
+    state_of(lua)->ending.names_file = true;
+    state_abandon(state_of(lua));
+}
+
+static void check_memory(lua_State *lua) {
+    if (!state_of(lua)->arena.refused_size) return;
+    ao_text_format(begin_ending(lua, AO_DIED, "out-of-memory", place_of_caller(lua)),
+                   "Lua needs more than %" PRId64 " MiB; if that is right, raise the model's max_memory_mb",
+                   the_limits.memory_mb);
+    end_with_traceback(lua);
+}
+
+static int end_with_error(lua_State *lua) {
+    check_memory(lua);
+    ao_site site = place_of_caller(lua);
+    place_add_error(ending_begin_error(&state_of(lua)->ending, site, "Lua"), lua, site);
+    end_with_traceback(lua);
+}
+
+static void hook(lua_State *lua, lua_Debug *event) {
+    if (event->event == LUA_HOOKLINE) {
+        place_note_line(lua, event);
+        return;
+    }
+    check_memory(lua);
+    if ((state_of(lua)->instructions_left -= INSTRUCTIONS_PER_HOOK) >= 0) return;
+    ao_text_format(begin_ending(lua, AO_HUNG, "endless-loop", place_of_caller(lua)),
+                   "Lua ran %" PRId64 " instructions in one call; if that is right, raise the model's "
+                   "max_instructions",
+                   the_limits.instructions);
+    end_with_traceback(lua);
+}
+
+void state_count_instructions(lua_State *thread) {
+    lua_sethook(thread, hook, lua_gethookmask(thread) | LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
+}
+
+/* Lua allows this in a signal handler. */
+static void start_counting(void *watched) {
+    const state *state = watched;
+    state_count_instructions(state->main);
+    state_count_instructions(state->spare);
+}
+
+/* A coroutine inherits the hook of the one that makes it. */
+static void set_hooks(state *state, phase phase) {
+    bool is_searching = phase != IN_FILE && phase != IN_TEST && !ao_tracing();
+    int mask = coverage_is_wanted() ? LUA_MASKCOUNT | LUA_MASKLINE : is_searching ? 0 : LUA_MASKCOUNT;
+    lua_sethook(state->main, hook, mask, INSTRUCTIONS_PER_HOOK);
+    lua_sethook(state->spare, hook, mask, INSTRUCTIONS_PER_HOOK);
+    if (!mask) watchdog_start(start_counting);
+    place_forget_addresses();
+}
+
+void state_renew_spare(state *state) {
+    if (state->spare) state_count_instructions(state->spare);
+    state->spare = lua_newthread(state->main);
+    lua_rawsetp(state->main, LUA_REGISTRYINDEX, &spare_key);
+}
+
+void state_open(state *state) {
+    arena_open(&state->arena, (size_t)the_limits.memory_mb << 20);
+    state->main = must_have(lua_newstate(arena_resize, &state->arena));
+    *(struct state **)lua_getextraspace(state->main) = state;
+    lua_atpanic(state->main, end_with_error);
+    state_renew_spare(state);
+}
+
+void state_close(state *state) {
+    arena_close(&state->arena);
+    ao_text_free(&state->ending.message);
+}
+
+void state_save(state *state) {
+    if (state->is_abandoned) return;
+    lua_gc(state->main, LUA_GCSETPAUSE, COLLECTOR_PAUSE_PERCENT);
+    lua_gc(state->main, LUA_GCCOLLECT, 0);
+    arena_save(&state->arena);
+    state->saved_spare = state->spare;
+    state->is_used = false;
+}
+
+void state_restore(state *state) {
+    if (!state->is_used || !state->arena.saved_size) return;
+    arena_restore(&state->arena);
+    state->spare = state->saved_spare;
+    state->is_used = state->is_abandoned = false;
+}
+
+bool state_try(state *state, phase phase, state_work *work, void *argument) {
+    if (state->is_abandoned) return false;
+    if (!state->is_used) set_hooks(state, phase);
+    state->is_used = true;
+    jmp_buf exit_point, *outer_exit_point = state->exit_point;
+    enum phase outer_phase = state->phase;
+    int top = lua_gettop(state->main);
+    if (!outer_exit_point) state->instructions_left = the_limits.instructions;
+    state->exit_point = &exit_point;
+    state->phase = phase;
+    struct state *outer_watched = watchdog_watch(state);
+    if (!_setjmp(exit_point)) {
+        if (outer_exit_point) luaL_checkstack(state->main, LUA_MINSTACK, NULL);
+        work(state->main, argument);
+        check_memory(state->main);
+        lua_settop(state->main, top);
+    }
+    watchdog_watch(outer_watched);
+    state->exit_point = outer_exit_point;
+    state->phase = outer_phase;
+    return !state->is_abandoned;
+}
+
+bool state_run(state *state, phase phase, state_work *work, void *argument) {
+    if (state->is_abandoned) return false;
+    if (state_try(state, phase, work, argument)) return true;
+    ending_end_run(&state->ending, (ao_site){0});
+    return false;
+}
+
+void state_call(lua_State *lua, int arguments, int results) {
+    int handler = lua_gettop(lua) - arguments;
+    lua_pushcfunction(lua, end_with_error);
+    lua_insert(lua, handler);
+    if (lua_pcall(lua, arguments, results, handler) != LUA_OK) end_with_error(lua);
+    lua_remove(lua, handler);
+}
+
+bool state_resume(lua_State *coroutine, lua_State *from, int arguments) {
+#if LUA_VERSION_NUM >= 504
+    int results;
+    int status = lua_resume(coroutine, from, arguments, &results);
+#else
+    int status = lua_resume(coroutine, from, arguments);
+    int results = lua_gettop(coroutine);
+#endif
+    if (status != LUA_OK && status != LUA_YIELD) end_with_error(coroutine);
+    if (results) lua_pop(coroutine, results);
+    return status == LUA_OK;
+}

@@ -1,0 +1,10 @@
+/* Lists the languages. The engines link this file too, and bring a main function of their own. */
+#include "tool/languages.h"
+
+extern const ao_language language_lua;
+
+const ao_language *const hosted_languages[] = {&language_lua, NULL};
+
+const ao_model *ao_program_model(void) {
+    return ao_hosted_model(hosted_languages);
+}
