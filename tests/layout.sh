@@ -51,7 +51,7 @@ may_use harness/cli harness/base || fail "the table was not read"
 ! may_use harness/sim harness/check || fail "the table allows everything"
 
 for folder in "${!layer[@]}"; do
-    [[ "${layer[$folder]}" != Core || "$folder" == fuzz ]] || ! grep -rniwE 'lua|hosts/[a-z]+' "$folder" ||
+    [[ "${layer[$folder]}" != Core ]] || ! grep -rniwE 'lua|hosts/[a-z]+' "$folder" ||
         fail "the core names a host"
 done
 ! grep -rniwE 'mahjong|raft|paxos|relay|planted' harness fuzz || fail "the harness names a model"

@@ -7,7 +7,7 @@
 
 static const ao_model *loaded;
 
-/* Adds their names, as in "Lua or JavaScript". */
+/* Adds their names, joined by "or". */
 static void add_names(text *out, const ao_language *const *languages) {
     text_add(out, languages[0]->name);
     while (*++languages) text_format(out, " or %s", (*languages)->name);

@@ -30,6 +30,12 @@ static bool is_allowed(const progress *progress, fault_kind kind) {
     return fault_kind_is_allowed(kind, progress->allowed);
 }
 
+/* Nothing says in advance whether a model has a choice that such a kind can answer. */
+static bool is_expected(const progress *progress, fault_kind kind) {
+    return is_allowed(progress, kind) &&
+           (fault_rows[kind].flag || fault_rows[kind].points != AT(POINT_CHOICE));
+}
+
 void summary_begin(summary *summary, const ao_model *model) {
     summary->model = model;
     snprintf(summary->model_name, sizeof summary->model_name, "%s", model->name);
@@ -108,9 +114,7 @@ static void print_tallies(text *out, const summary *summary, const char *label, 
 static void print_faults(text *out, const progress *progress) {
     listing fired = {out, "faults fired", 0}, forbidden = {out, "not allowed", 0};
     FOR_EACH_FAULT_KIND(kind)
-        if (progress->faults_fired[kind] ||
-            (is_allowed(progress, kind) &&
-             (fault_rows[kind].flag || fault_rows[kind].points != AT(POINT_CHOICE))))
+        if (progress->faults_fired[kind] || is_expected(progress, kind))
             add_item(&fired, fault_rows[kind].keyword, &progress->faults_fired[kind]);
     end_listing(&fired);
     FOR_EACH_FAULT_KIND(kind)
@@ -206,7 +210,8 @@ void summary_to_json(json_t *object, const summary *summary) {
     const progress *progress = &summary->progress;
     json_t *fired = json_object(), *forbidden = json_array();
     FOR_EACH_FAULT_KIND(kind) {
-        json_put(fired, fault_rows[kind].keyword, json_integer((json_int_t)progress->faults_fired[kind]));
+        if (progress->faults_fired[kind] || is_expected(progress, kind) || fault_rows[kind].version == 1)
+            json_put(fired, fault_rows[kind].keyword, json_integer((json_int_t)progress->faults_fired[kind]));
         if (progress->runs && !is_allowed(progress, kind))
             json_append(forbidden, json_text(fault_rows[kind].keyword));
     }

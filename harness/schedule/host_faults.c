@@ -55,7 +55,7 @@ static const char *flaw_in(const ao_fault_kind *kind, const fault_row *row) {
     if (row->highest_value >= AO_MAX_CHOICES ||
         (row->points != AT(POINT_CHOICE) && row->highest_value != kind->highest_value))
         return "needs a highest_value below AO_MAX_CHOICES if it has a {value}, and else none";
-    if (fault_kind_count == MAX_FAULT_KINDS) return "is one more than the table has room for";
+    if ((int)fault_kind_count == MAX_FAULT_KINDS) return "is one more than the table has room for";
     return flaw_in_flag(kind, row->points == AT(POINT_ARRIVAL));
 }
 

@@ -27,7 +27,7 @@ same "$(cksum findings/*/*.order)" "$before"
 exits 2 "$BIN/shop" replay "$file" --break 'till->ledger Pay #9'
 says 'no handler runs for'
 for event in 5 'till->ledger Pay #1.2'; do
-    printf 'backtrace 1\nprint ao_now()\n' | "$BIN/shop" replay "$file" --break "$event" >stdout 2>stderr
+    printf 'backtrace 1\nprint current_world->clock->now_us\n' | "$BIN/shop" replay "$file" --break "$event" >stdout 2>stderr
     says 'Temporary breakpoint 1, ' 'pay (node='
     grep -qE '= 21000$' stdout || fail "it stopped at another step"
 done

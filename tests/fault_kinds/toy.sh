@@ -65,5 +65,5 @@ shrinks() {
 }
 shrinks garble 'garble sensor->meter Reading #2 in bit 5' 'garble sensor->meter Reading #2 in bit 8' 'shorten meter read #1 by 2'
 shrinks shorten 'shorten meter read #3 by 5' 'shorten meter read #3 by 37'
-shrinks choose 'choose meter route #2 = 2' 'choose meter route #2 = 3'
+shrinks choose 'choose meter route #1 = 2' 'choose meter route #2 = 3'
 shrinks tilt 'tilt meter by 3 at 100ms for 2ms' 'tilt meter by 9 at 99321us for 4321ms'

@@ -33,6 +33,6 @@ head -c -1 clean.order | replays_alike unfinished.order
 replays_alike "我的 种子/it's a race.order" <clean.order
 replays_alike schedule.txt <clean.order
 
-sed 's/anyorder 1/anyorder 2/' clean.order >newer.order
+sed 's/anyorder 1/anyorder 3/' clean.order >newer.order
 exits 2 "$BIN/shop" replay newer.order
-says newer.order:1 'version 2'
+says newer.order:1 'version 3'

@@ -128,10 +128,10 @@ const char *argument_names(lua_State *lua, int index) {
 }
 
 static unsigned read_allow(lua_State *lua, const char *words) {
-    static const char *const names[] = {"lose",        "duplicate",  "crash", "pause",
-                                        "late_timers", "everything", NULL};
-    static const unsigned flags[] = {AO_LOSE,  AO_DUPLICATE,   AO_CRASH,
-                                     AO_PAUSE, AO_LATE_TIMERS, AO_EVERYTHING};
+    const char *names[CHAR_BIT * sizeof(unsigned) + 2] = {"everything"};
+    unsigned flags[CHAR_BIT * sizeof(unsigned) + 1] = {AO_EVERYTHING}, count = 1;
+    for (unsigned flag = 1; flag; flag <<= 1)
+        if ((names[count] = ao_flag_word(flag))) flags[count++] = flag;
     unsigned allowed = 0;
     for (size_t size; *(words += strspn(words, ", ")); words += size, lua_pop(lua, 1)) {
         size = strcspn(words, ", ");
