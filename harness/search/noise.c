@@ -80,14 +80,14 @@ static uint32_t draw_for_subject(uint64_t period, uint64_t subject) {
     return (uint32_t)hash_mix(period + subject * GOLDEN_RATIO) % CERTAIN;
 }
 
-static bool is_targeted(const noise *noise, const ao_world *world, const route *route) {
+static bool is_targeted(const noise *noise, const ao_world *world, const route *route, uint32_t arrival) {
     const targeting *targeting = &noise->recipe.targeting;
     uint64_t period =
         noise->target_seed + (((uint64_t)world_now(world) + (noise->target_seed >> 20)) >> targeting->octave);
     uint64_t sender = route->from->index, receiver = route->node->index, subject = 0;
     if (targeting->subject & BY_EITHER_END)
         return MIN(draw_for_subject(period, sender), draw_for_subject(period, receiver)) < targeting->share;
-    if (targeting->subject & BY_MESSAGE) subject = world->faults->points[POINT_ARRIVAL].count;
+    if (targeting->subject & BY_MESSAGE) subject = arrival;
     if (targeting->subject & BY_SENDER) subject += sender * MAX_NODES;
     if (targeting->subject & BY_RECEIVER) subject += receiver;
     if (targeting->subject & BY_TYPE) subject += route->type_hash;
@@ -107,22 +107,25 @@ static inline int64_t draw_length(const recipe *recipe, const ao_world *world, c
 }
 
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn) {
+    uint32_t point = world->faults->points[kind].count;
     static const directive_kind kinds[POINT_KINDS] = {[POINT_TIMER] = DIRECTIVE_LATE_TIMER,
                                                       [POINT_HANDLER] = DIRECTIVE_CRASH_BEFORE_HANDLER,
                                                       [POINT_EFFECT] = DIRECTIVE_CRASH_AFTER_EFFECT,
                                                       [POINT_CHOICE] = DIRECTIVE_ANSWER};
 
     const recipe *recipe = &noise->recipe;
-    if (is_spent(noise, world) ||
-        (kind == POINT_ARRIVAL && world->faults->points[kind].count > noise->last_arrival)) {
+    if (is_spent(noise, world) || (kind == POINT_ARRIVAL && point > noise->last_arrival)) {
         noise->next[kind] = UINT32_MAX;
         return false;
     }
-    noise->next[kind] = after(world->faults->points[kind].count, noise->gaps[kind], &noise->random);
+    noise->next[kind] = after(point, noise->gaps[kind], &noise->random);
     uint64_t bits = random_next(&noise->random);
     if (kind == POINT_ARRIVAL && recipe->targeting.subject) {
-        uint32_t rate = recipe->targeting.rates[is_targeted(noise, world, event->route)];
-        if (bits >> 32 >= (uint64_t)rate * (UINT32_MAX / CERTAIN + 1)) return false;
+        /* Both are worked out, so that the branch waits for no load after the hash. */
+        uint32_t drawn_rate = (uint32_t)(bits >> 32) / (UINT32_MAX / CERTAIN + 1);
+        bool if_targeted = drawn_rate < recipe->targeting.rates[true],
+             if_not = drawn_rate < recipe->targeting.rates[false];
+        if (!(if_not | (if_targeted & is_targeted(noise, world, event->route, point)))) return false;
     }
     directive_kind action =
         kind == POINT_ARRIVAL ? noise->actions[bits % sizeof noise->actions] : kinds[kind];

@@ -19,6 +19,7 @@ typedef struct placed_directive {
 typedef struct plan {
     const trial *trial;
     ao_world *world;
+    points *points; /* the world's */
     noise noise;
     reorder reorder;
     extra_kinds extras;
@@ -86,8 +87,8 @@ static void follow_extra(plan *plan, point_kind point, event *event, directive d
         strike_now(plan, event, kind, directive.value, length_us);
 }
 
-static void follow(plan *plan, point_kind point, event *event, const directive *directive,
-                   int64_t length_us) {
+__attribute__((always_inline)) static inline void follow(plan *plan, point_kind point, event *event,
+                                                         const directive *directive, int64_t length_us) {
     ao_world *world = plan->world;
     const directive_meaning *meaning = &directive_meanings[directive->kind];
     switch (directive->kind) {
@@ -112,14 +113,14 @@ static bool is_reordering(const plan *plan, point_kind kind) {
 }
 
 static void ask_again(plan *plan, point_kind kind) {
-    point_choose_at(plan->world, kind,
-                    is_reordering(plan, kind) ? 0
+    points_choose_at(&plan->points[kind], is_reordering(plan, kind)
+                                              ? 0
                                               : MIN(plan->next[kind]->point, noise_next(&plan->noise, kind)));
 }
 
 static void choose(void *self, point_kind kind, event *event) {
     plan *plan = self;
-    uint32_t point = plan->world->faults->points[kind].count;
+    uint32_t point = plan->points[kind].count;
     if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, event);
     while (plan->next[kind]->point <= point) {
         const directive *directive = plan->next[kind]++->directive;
@@ -161,6 +162,7 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     plan plan; /* most of it is set only when it is used */
     plan.trial = trial;
     plan.world = trial->world;
+    plan.points = plan.world->faults->points;
     plan.reorder.overtaking_count = plan.reorder.permutation_count = 0;
     extra_kinds_list(&plan.extras, plan.world->contract->allowed);
     noise_silence(&plan.noise);

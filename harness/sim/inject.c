@@ -121,7 +121,11 @@ bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, u
         (row->highest_value && value > highest_value_at(event, kind)))
         return false;
     fault *fired = add_fired(world);
-    *fired = (fault){.kind = kind, .event = route->id, .value = row->highest_value ? value : 0};
+    *fired =
+        (fault){0}; /* and then by member: a copy of a whole that was just made in parts stalls the CPU */
+    fired->kind = kind;
+    fired->event = route->id;
+    fired->value = row->highest_value ? value : 0;
     fired->event.occurrence = event->occurrence;
     fired->event.copy = event->copy;
     if (row->length) fired->length_us = MIN(MAX(length_us, 0), inject_longest_us(world, event, kind));

@@ -18,7 +18,6 @@ typedef struct route_slot {
 } route_slot;
 
 typedef struct links {
-    uint32_t deliveries; /* in this run */
     VECTOR(link_rule) rules;
     VECTOR(route *) routes;
     route_slot cache[(1 << ROUTE_CACHE_BITS) + 1];

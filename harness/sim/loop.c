@@ -17,7 +17,6 @@ static void clear(ao_world *world, const context *context) {
     world->run = (run_state){.number = world->run.number + 1, .context = context};
     clock_begin_run(world->clock);
     faults_begin_run(world->faults);
-    world->links->deliveries = 0;
     world->inputs->next_command = 0;
     table_empty(&world->for_run.table);
     if (world->for_run.arena.held > MAX_RUN_MEMORY / 2) arena_free(&world->for_run.arena);

@@ -50,9 +50,9 @@ event *message_post(ao_world *world, route *route, const void *payload, size_t s
 }
 
 static route_slot *cache_slot(const ao_node *from, const char *to, const char *type) {
-    uint64_t mixed =
-        ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)from->index << 40)) * GOLDEN_RATIO;
-    return &from->world->links->cache[mixed >> (64 - ROUTE_CACHE_BITS)];
+    uint64_t mixed = ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)(uintptr_t)from << 28)) *
+                     GOLDEN_RATIO;
+    return &from->route_cache[mixed >> (64 - ROUTE_CACHE_BITS)];
 }
 
 /* A route has two neighbouring slots, so that two busy ones seldom push each other out. */

@@ -31,7 +31,7 @@ static inline void message_arrive(ao_world *world, event *message) {
     }
     bool doubtful = message->chosen || message->route->node->outage || world->faults->cuts.count;
     if (doubtful && message_is_hindered(world, message)) return;
-    world->links->deliveries++;
+    world->run.deliveries++;
     if (dispatch(world, message))
         message_cut_short(world, message);
     else

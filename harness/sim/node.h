@@ -22,6 +22,7 @@ struct ao_node {
     bool plain;       /* nothing has to happen around its handlers */
     bool checked;     /* it has after-step checks */
     bool command_is_waiting;
+    struct route_slot *route_cache; /* its world's, since each send starts by reading it */
 
     name_id name;
     uint32_t index;

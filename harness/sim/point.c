@@ -1,16 +1,8 @@
-/* Asks the given faults, and then the chooser, about a point; and the points that a model declares. */
+/* The points that a model declares: choices and external effects. */
 #include "sim/point.h"
 
 #include "sim/ending.h"
-#include "sim/given.h"
 #include "sim/tracing.h"
-
-void point_ask(ao_world *world, point_kind kind, event *event) {
-    const points *points = &world->faults->points[kind];
-    if (points->has_given) given_answer(world, kind, event);
-    if (points->count >= points->choose_at)
-        world->faults->chooser.choose(world->faults->chooser.self, kind, event);
-}
 
 static bool may_ask(ao_site site, const ao_node *node, const char *call, uint32_t count) {
     if (!require_handler_of(node, site, call)) return false;

@@ -3,19 +3,25 @@
 #define SIM_POINT_H
 
 #include "sim/fault_state.h"
+#include "sim/given.h"
 
-void point_ask(ao_world *world, point_kind kind, event *event);
-
+/* Asks the given faults, and then the chooser. */
 static inline void point_pass(ao_world *world, point_kind kind, event *event) {
-    points *points = &world->faults->points[kind];
-    if (++points->count >= points->ask_at) point_ask(world, kind, event);
+    fault_state *faults = world->faults;
+    points *points = &faults->points[kind];
+    if (++points->count < points->ask_at) return;
+    if (points->has_given) given_answer(world, kind, event);
+    if (points->count >= points->choose_at) faults->chooser.choose(faults->chooser.self, kind, event);
 }
 
 /* Has the chooser called at that point, counted from 1, or at the next one if it has passed. */
-static inline void point_choose_at(ao_world *world, point_kind kind, uint32_t number) {
-    points *points = &world->faults->points[kind];
+static inline void points_choose_at(points *points, uint32_t number) {
     points->choose_at = number;
     points->ask_at = points->has_given ? 0 : number;
+}
+
+static inline void point_choose_at(ao_world *world, point_kind kind, uint32_t number) {
+    points_choose_at(&world->faults->points[kind], number);
 }
 
 /* Follows a send, a commit or an external effect that counted. */

@@ -67,6 +67,7 @@ ao_node *ao_add_node_at(ao_site site, ao_world *world, ao_node_config config) {
     config.allow = flags_for_node(world, site, config.allow);
     ao_node *node = arena_zeroed(&world->for_life.arena, sizeof *node);
     node->world = world;
+    node->route_cache = world->links->cache;
     node->name = name_of(config.name);
     config.name = name_text(node->name);
     node->config = config;

@@ -28,7 +28,7 @@ typedef enum world_phase { PHASE_SETUP, PHASE_WORKLOAD, PHASE_RUN } world_phase;
 /* Where the run stands, which every part may ask. */
 typedef struct run_state {
     uint32_t number; /* among this world's runs */
-    uint32_t steps;
+    uint32_t steps, deliveries;
     event *event;      /* whose handler is running */
     ao_node *running;  /* whose code is running, in a handler or not */
     void *user;        /* of the running callback, unless it is a handler */

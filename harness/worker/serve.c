@@ -110,7 +110,7 @@ static void run(server *server) {
     if (mailbox->request.wants_coverage) take_edges(mailbox->coverage);
     if (mailbox->request.wants_snapshot) answer_with_snapshot(trial);
     mailbox->steps = trial->world->run.steps;
-    mailbox->deliveries = trial->world->links->deliveries;
+    mailbox->deliveries = trial->world->run.deliveries;
     mailbox->horizon_us = trial->world->clock->horizon_us;
 }
 

@@ -44,7 +44,7 @@ shorten meter read #1 by 1|AO_SHORT_READS on the node
 unplug meter after read #1 for 1s|AO_CRASH on the node
 LINES
 exits 0 "$BIN/toy" fuzz --engine random --seed 1 --runs 2000 --set allow=none --set bug=garble,tilt,shorten,unplug --json
-json_is '[.faults_fired | .garble, .tilt, .shorten, .unplug] | add' 0
+json_is '[.faults_fired | .garble, .tilt, .shorten, .unplug] | add // 0' 0
 json_is '.faults_not_allowed[-4:] | @csv' '"garble","tilt","shorten","unplug"'
 
 # Three readings, each with 8 bits, 39 shortenings and 3 routes.
