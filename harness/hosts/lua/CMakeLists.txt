@@ -32,7 +32,7 @@ file(CONFIGURE OUTPUT built_in_files.c
     CONTENT "#include \"lua/runtime/chunk.h\"\nconst built_in_file built_in_files[] = {${entries} {0}};\n")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c ../tool/languages.c)
-list(FILTER sources EXCLUDE REGEX "/(database|no_database)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(database|no_database|tab_fuzz_target)\\.c$")
 if(TARGET anyorder::database)
     list(APPEND sources api/database.c)
 else()
