@@ -187,6 +187,12 @@ static bool check_spelling(const char *word, const char *subcommand, uint64_t ac
     return spelled;
 }
 
+bool flags_value_follows(const char *word) {
+    for (int at = 0; at < FLAG_COUNT && string_starts(word, "--"); at++)
+        if (!strcmp(known[at].name, word + 2)) return known[at].value;
+    return false;
+}
+
 bool flags_parse(flags *flags, int argc, char **argv, uint64_t accepted, problem *problem) {
     struct option options[FLAG_COUNT + 1] = {{0}};
     for (int at = 0; at < FLAG_COUNT; at++)

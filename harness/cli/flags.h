@@ -61,6 +61,8 @@ typedef struct flags {
 
 /* `argv[0]` is the subcommand, which takes the `accepted` flags. */
 bool flags_parse(flags *flags, int argc, char **argv, uint64_t accepted, problem *problem);
+/* Whether the word is a flag whose value is the next word. */
+bool flags_value_follows(const char *word);
 void flags_print_help(text *out, uint64_t accepted);
 void flags_free(flags *flags);
 

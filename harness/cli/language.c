@@ -76,10 +76,24 @@ static void add_file_needed(text *problem, const ao_language *const *languages) 
     add_example_file(problem, " file are needed, as in: anyorder fuzz model", *languages);
 }
 
+/* The place of the first operand that is a model's file, or `argc`. */
+static int find_model_file(const ao_language *const *languages, int argc, char **argv) {
+    bool are_flags_over = false;
+    for (int place = 2; place < argc; place++) {
+        if (are_flags_over || *argv[place] != '-') {
+            if (language_of_file(languages, argv[place])) return place;
+        } else if (flags_value_follows(argv[place])) {
+            place++;
+        } else {
+            are_flags_over = !strcmp(argv[place], "--");
+        }
+    }
+    return argc;
+}
+
 bool language_load_model(invocation *invocation, int *argc, char **argv) {
-    const ao_language *language = NULL;
-    int place = 2;
-    while (place < *argc && !(language = language_of_file(invocation->languages, argv[place]))) place++;
+    int place = find_model_file(invocation->languages, *argc, argv);
+    const ao_language *language = place < *argc ? language_of_file(invocation->languages, argv[place]) : NULL;
     text problem = {0};
     if (!language) add_file_needed(&problem, invocation->languages);
     loaded = language ? load(invocation, language, argv[place], &problem) : NULL;
