@@ -42,10 +42,31 @@ static size_t whole_pages(size_t size) {
     return (size + PAGE_MULTIPLE - 1) / PAGE_MULTIPLE * PAGE_MULTIPLE;
 }
 
+/* Only what is writable counts against the process's limit, so small arenas cost it little. */
+static void set_usable_size(arena *arena, size_t size) {
+    char *start = (char *)arena->head;
+    size_t before = arena->usable_size;
+    arena->usable_size = size = size < arena->limit ? size : arena->limit;
+    if (size < before) {
+        madvise(start + size, before - size, MADV_DONTNEED);
+        mprotect(start + size, before - size, PROT_NONE);
+    } else if (mprotect(start + before, size - before, PROT_READ | PROT_WRITE)) {
+        fputs("error: out of memory: the nodes together hold more than one process may\n", stderr);
+        exit(2);
+    }
+}
+
 void arena_open(arena *arena, size_t limit) {
-    void *mapping =
-        mmap(NULL, limit, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    *arena = (struct arena){.head = must_have(mapping == MAP_FAILED ? NULL : mapping), .limit = limit};
+    void *mapping = mmap(NULL, limit, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED) {
+        fprintf(stderr,
+                "error: cannot reserve %zu MiB of addresses for one more node; lower the model's limit on a "
+                "node's memory, or raise `ulimit -v`\n",
+                limit >> 20);
+        exit(2);
+    }
+    *arena = (struct arena){.head = mapping, .limit = limit};
+    set_usable_size(arena, PAGE_MULTIPLE);
     arena->head->used = sizeof *arena->head;
 }
 
@@ -77,8 +98,7 @@ void arena_save(arena *arena) {
 
 void arena_restore(arena *arena) {
     size_t kept = whole_pages(arena->saved_size + KEPT_SIZE);
-    if (arena->head->used > kept)
-        madvise((char *)arena->head + kept, arena->head->used - kept, MADV_DONTNEED);
+    if (arena->usable_size > kept) set_usable_size(arena, kept);
     if (arena->saved)
         memcpy(arena->head, arena->saved, arena->saved_size);
     else
@@ -97,6 +117,7 @@ static void *take(arena *arena, size_t size) {
         if (size_of_class(size_class) > arena->limit - head->used) return NULL;
         taken = (prefix *)((char *)head + head->used);
         head->used += size_of_class(size_class);
+        if (head->used > arena->usable_size) set_usable_size(arena, whole_pages(head->used + head->used / 8));
     }
     taken->serial = ++head->serials;
     return taken + 1;

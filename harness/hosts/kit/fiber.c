@@ -59,9 +59,10 @@ void fiber_yield(fiber *fiber) {
     end_switch(fiber->fake_stack, &fiber->caller_stack, &fiber->caller_size);
 }
 
+/* MAP_GROWSDOWN has the kernel count it as a stack, and not, used or unused, against the limit on data. */
 static bool map_stack(fiber *fiber) {
     char *guard = mmap(NULL, GUARD_SIZE + STACK_SIZE, PROT_NONE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_GROWSDOWN | MAP_NORESERVE, -1, 0);
     if (guard == MAP_FAILED || mprotect(guard + GUARD_SIZE, STACK_SIZE, PROT_READ | PROT_WRITE)) return false;
     fiber->stack = guard + GUARD_SIZE;
     return true;

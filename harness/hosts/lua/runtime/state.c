@@ -159,6 +159,8 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
     watchdog_watch(outer_watched);
     state->exit_point = outer_exit_point;
     state->phase = outer_phase;
+    /* Its world may not run again for long, and each scenario has one. */
+    if (state->arena.refused_size && state->arena.saved_size && !outer_exit_point) arena_restore(&state->arena);
     return !state->is_abandoned;
 }
 
