@@ -3,6 +3,7 @@
 
 #include "campaign/inputs.h"
 #include "search/fuzzer.h"
+#include "worker/sanitizer_options.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,21 +12,7 @@ const char *const engine_names[ENGINE_KINDS + 1] = {"libfuzzer", "afl", "random"
 
 /* Nobody reads an engine's reports: a fresh process makes them again. Keeping the stack of each allocation is
  * dear, above all under afl-fuzz, which turns the fast unwinder off. */
-#define QUICK_ASAN "detect_leaks=0:symbolize=0:malloc_context_size=0"
-
-static bool is_on_path(const char *command) {
-    text candidate = {0};
-    bool found = false;
-    for (const char *path = getenv("PATH"); path && *path && !found; path += *path == ':') {
-        size_t size = strcspn(path, ":");
-        text_cut(&candidate, 0);
-        text_format(&candidate, "%.*s/%s", (int)size, path, command);
-        found = !access(candidate.bytes, X_OK);
-        path += size;
-    }
-    text_free(&candidate);
-    return found;
-}
+#define QUICK_REPORTS "symbolize=0:malloc_context_size=0"
 
 bool engine_is_available(const program *program, engine_kind engine, problem *problem) {
     if (engine == ENGINE_LIBFUZZER && !program->libfuzzer)
@@ -40,7 +27,7 @@ bool engine_is_available(const program *program, engine_kind engine, problem *pr
             "the engine afl is not built: %s-afl or its mutator is missing. Build with clang and AFL++ "
             "(Debian: clang, libclang-rt-dev, afl++), or use --engine random",
             program->optimized);
-    return engine != ENGINE_AFL || is_on_path("afl-fuzz") ||
+    return engine != ENGINE_AFL || command_exists("afl-fuzz") ||
            problem_set(problem, "afl-fuzz is not on PATH (Debian: afl++)");
 }
 
@@ -78,8 +65,14 @@ static void plan_libfuzzer(launch *launch, const job *job, const program *progra
     add(&launch->arguments, "-max_len=%d", MAX_INPUT_SIZE);
     add(&launch->arguments, "-seed=%u", engine_seed(job));
     add(&launch->arguments, "%s", inputs);
-    add(&launch->environment, "ASAN_OPTIONS=" QUICK_ASAN);
-    add(&launch->environment, "UBSAN_OPTIONS=symbolize=0");
+    sanitizer_options_add(&launch->environment, QUICK_REPORTS);
+}
+
+/* They were meant for another use of AFL++, and many would stop this one or change what it does. */
+static void remove_afl_settings(paths *environment) {
+    for (char **entry = environ; *entry; entry++)
+        if (string_starts(*entry, "AFL_") || string_starts(*entry, "__AFL_"))
+            add(environment, "%.*s", (int)strcspn(*entry, "="), *entry);
 }
 
 /* AFL++ gets a copy of the inputs, and one more in case there are none: the reference run. Trimming would
@@ -98,14 +91,14 @@ static bool plan_afl(launch *launch, const job *job, const program *program, con
     add(arguments, "-s");
     add(arguments, "%u", engine_seed(job));
     add_each(arguments, (const char *[]){"--", program->afl, NULL});
+    remove_afl_settings(&launch->environment);
     add(&launch->environment, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", program->afl_mutator);
     add_each(&launch->environment,
              (const char *[]){"AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_NO_UI=1",
                               "AFL_NO_AFFINITY=1", "AFL_FAST_CAL=1", "AFL_SKIP_CPUFREQ=1",
                               "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", "AFL_FORKSRV_INIT_TMOUT=60000",
-                              "AFL_IGNORE_UNKNOWN_ENVS=1", "UBSAN_OPTIONS=abort_on_error=1:symbolize=0",
-                              NULL});
-    add(&launch->environment, "ASAN_OPTIONS=abort_on_error=1:" QUICK_ASAN);
+                              "AFL_IGNORE_UNKNOWN_ENVS=1", NULL});
+    sanitizer_options_add(&launch->environment, "abort_on_error=1:" QUICK_REPORTS);
     return inputs_add(start, (uint8_t[DIRECTIVE_SIZE]){0}, DIRECTIVE_SIZE, problem) &&
            inputs_copy(start, inputs, &(size_t){0}, problem);
 }

@@ -40,6 +40,20 @@ void limit_own_memory(void) {
     setrlimit(RLIMIT_DATA, &limit);
 }
 
+bool command_exists(const char *command) {
+    text candidate = {0};
+    bool found = false;
+    for (const char *path = getenv("PATH"); path && *path && !found; path += *path == ':') {
+        size_t size = strcspn(path, ":");
+        text_cut(&candidate, 0);
+        text_format(&candidate, "%.*s/%s", (int)size, path, command);
+        found = !access(candidate.bytes, X_OK);
+        path += size;
+    }
+    text_free(&candidate);
+    return found;
+}
+
 /* A group of its own keeps the terminal's Ctrl-C from reaching it: the parent decides how it ends. */
 _Noreturn static void become(const child_config *config, int output, pid_t parent) {
     setpgid(0, 0);

@@ -19,11 +19,14 @@ typedef struct child_config {
     const char *const *argv; /* searched for in PATH; NULL calls `run` in a fork */
     void (*run)(void *user);
     void *user;
-    const char *const *environment; /* more of it: NAME=VALUE, ending with NULL */
+    const char *const *environment; /* changes to it: NAME=VALUE, or NAME to remove; ends with NULL */
     const char *output_path;        /* where its stdout goes instead, or NULL */
     int inherited[2];               /* descriptors to pass on; 0 for none */
     int death_signal;               /* what it gets if the parent dies; default SIGKILL */
 } child_config;
+
+/* Whether PATH has a program of that name. */
+bool command_exists(const char *command);
 
 bool child_start(child *child, const child_config *config, problem *problem);
 /* Reads what it has written, without waiting. False once it has closed its output. */

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "schedule/order.h"
 #include "worker/death.h"
+#include "worker/sanitizer_options.h"
 
 #include <anyorder/host.h>
 
@@ -17,16 +18,13 @@
 /* Loading and setting up may be slow on a busy machine, and a stack takes time to symbolize. */
 enum { START_SECONDS = 30, LAST_WORDS_SECONDS = 20 };
 
+#define WORKER_OPTIONS "handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096"
+
 typedef enum ending { ANSWERED, DIED, HUNG } ending;
 
 static void serve_in_fork(void *user) {
     const worker *worker = user;
     worker->serve(worker->program->model, worker->page.descriptor, worker->socket);
-}
-
-static void add_options(text *out, const char *name, const char *ours) {
-    const char *theirs = getenv(name);
-    text_format(out, "%s=%s:%s", name, theirs ? theirs : "", ours);
 }
 
 static void start(worker *worker) {
@@ -36,27 +34,24 @@ static void start(worker *worker) {
     char page[16], socket[16];
     snprintf(page, sizeof page, "%d", worker->page.descriptor);
     snprintf(socket, sizeof socket, "%d", sockets[1]);
-    text asan = {0}, ubsan = {0};
-    add_options(&asan, "ASAN_OPTIONS",
-                "detect_leaks=0:handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096:color=never");
-    add_options(&ubsan, "UBSAN_OPTIONS", "print_stacktrace=1:report_error_type=1");
-    text_format(&asan, ":symbolize=%d", !worker->hasty);
-    text_format(&ubsan, ":symbolize=%d", !worker->hasty);
+    paths environment = {0};
+    sanitizer_options_add(&environment,
+                          worker->hasty ? WORKER_OPTIONS ":symbolize=0" : WORKER_OPTIONS ":symbolize=1");
+    vector_push(environment.list, worker->environment.bytes);
+    vector_push(environment.list, NULL);
     const char *path = worker->sanitized ? worker->program->sanitized : worker->program->optimized;
     const char *argv[] = {path, WORKER_ARGUMENT, page, socket, NULL};
     child_config config = {.argv = path ? argv : NULL,
                            .run = serve_in_fork,
                            .user = worker,
-                           .environment =
-                               (const char *[]){asan.bytes, ubsan.bytes, worker->environment.bytes, NULL},
+                           .environment = environment.list.items,
                            .inherited = {worker->page.descriptor, sockets[1]}};
     problem problem;
     worker->socket = sockets[1];
     if (!child_start(&worker->child, &config, &problem)) fatal("%s", problem.text);
     close(sockets[1]);
     worker->socket = sockets[0];
-    text_free(&asan);
-    text_free(&ubsan);
+    paths_free(&environment);
 }
 
 static void stop(worker *worker, int signal_number, double patience_seconds) {
