@@ -4,9 +4,10 @@
 #include "base/file.h"
 #include "search/examine.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
-enum { TOOL_SECONDS = 600 };
+enum { TOOL_SECONDS = 600, NEWEST_LLVM = 60, OLDEST_LLVM = 10 };
 
 bool profiler_start(profiler *profiler, const program *program, const char *out, problem *problem) {
     bool is_hosted = program->model->file;
@@ -57,6 +58,23 @@ static bool run_tool(const char *const *argv, const char *output, problem *probl
     return ran;
 }
 
+/* LLVM's tools read only their own version's counts, and may be installed only as llvm-cov-14, say. So each
+ * that is there is tried, and `llvm_cov` gets the name that goes with the one that worked. */
+static bool merge_counts(const char *raw, const char *data, text *llvm_cov, problem *problem) {
+    problem_write(problem, "llvm-profdata is not on PATH, with or without a version (Debian: llvm)");
+    for (int version = NEWEST_LLVM + 1; version >= OLDEST_LLVM; version--) {
+        char suffix[16] = "", tool[32];
+        if (version <= NEWEST_LLVM) snprintf(suffix, sizeof suffix, "-%d", version);
+        snprintf(tool, sizeof tool, "llvm-profdata%s", suffix);
+        if (!command_exists(tool) ||
+            !run_tool((const char *[]){tool, "merge", "-sparse", raw, "-o", data, NULL}, NULL, problem))
+            continue;
+        text_format(llvm_cov, "llvm-cov%s", suffix);
+        return true;
+    }
+    return false;
+}
+
 static bool deliver(const char *draft, const char *path, problem *problem) {
     text content = {0};
     bool delivered =
@@ -70,31 +88,30 @@ bool profiler_finish(profiler *profiler, const char *html, problem *problem) {
         return problem_set(problem,
                            "there was no run to count: every one killed its process, or none was given");
     worker_dismiss(&profiler->counter);
-    text raw = {0}, data = {0}, draft = {0};
+    text raw = {0}, data = {0}, draft = {0}, llvm_cov = {0};
     text_format(&raw, "%s/raw", profiler->scratch.bytes);
     text_format(&data, "%s/data", profiler->scratch.bytes);
     text_format(&draft, "%s/lcov", profiler->scratch.bytes);
     const char *program = profiler->counting.optimized,
                *others = "-ignore-filename-regex=^/usr/|/include/anyorder(\\.h$|/[a-z]*\\.h$)";
-    bool done =
-        profiler->counting.model->file ||
-        (run_tool((const char *[]){"llvm-profdata", "merge", "-sparse", raw.bytes, "-o", data.bytes, NULL},
-                  NULL, problem) &&
-         run_tool((const char *[]){"llvm-cov", "export", "-format=lcov", others, program, "-instr-profile",
-                                   data.bytes, NULL},
-                  draft.bytes, problem));
+    bool done = profiler->counting.model->file ||
+                (merge_counts(raw.bytes, data.bytes, &llvm_cov, problem) &&
+                 run_tool((const char *[]){llvm_cov.bytes, "export", "-format=lcov", others, program,
+                                           "-instr-profile", data.bytes, NULL},
+                          draft.bytes, problem));
     done = done && deliver(draft.bytes, profiler->lcov.bytes, problem);
     if (done && html && profiler->counting.model->file)
         done = problem_set(problem, "--html is for C and C++; give %s to genhtml (Debian: lcov)",
                            profiler->lcov.bytes);
     if (done && html)
-        done = run_tool((const char *[]){"llvm-cov", "show", "-format=html", others, program,
+        done = run_tool((const char *[]){llvm_cov.bytes, "show", "-format=html", others, program,
                                          "-instr-profile", data.bytes, NULL},
                         draft.bytes, problem) &&
                deliver(draft.bytes, html, problem);
     text_free(&raw);
     text_free(&data);
     text_free(&draft);
+    text_free(&llvm_cov);
     return done;
 }
 

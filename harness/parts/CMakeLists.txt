@@ -1,7 +1,7 @@
 # Ready-made nodes. Each is built only where its library is installed.
 find_package(SQLite3 QUIET)
 if(NOT SQLite3_FOUND)
-    message(STATUS "anyorder: SQLite was not found, so there is no anyorder::database (Debian: libsqlite3-dev)")
+    message(NOTICE "anyorder: SQLite was not found, so there is no anyorder::database (Debian: libsqlite3-dev)")
     return()
 endif()
 anyorder_add_library(database EXPORTS "ao_*" SOURCES database.c sql_fields.c sql_functions.c sql_request.c sql_wire.c)
