@@ -7,6 +7,7 @@
 #include "schedule/share.h"
 #include "search/survey.h"
 #include "sim/model.h"
+#include "worker/death.h"
 
 #include <string.h>
 
@@ -149,7 +150,9 @@ void source_name_finding(const source *source, invocation *invocation, finding *
 bool source_fails_as_pinned(const source *source, const verdict *verdict) {
     const expectation *expect = &source->schedule.expect;
     return expect->kind == EXPECT_FAIL && verdict->status == VERDICT_FAIL &&
-           verdict->kind == expect->failure && !strcmp(verdict->property, name_text(expect->property));
+           verdict->kind == expect->failure &&
+           (!strcmp(verdict->property, name_text(expect->property)) ||
+            death_was_named(verdict->property, name_text(expect->property)));
 }
 
 void source_free(source *source) {

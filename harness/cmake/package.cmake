@@ -9,9 +9,11 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs model corpus .github .clusterfuzzlite TYPE DOC PATTERN inputs EXCLUDE)
 install(EXPORT anyorder NAMESPACE anyorder:: FILE anyorder-targets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(anyorder-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${here}/anyorder-config.cmake" "${PROJECT_BINARY_DIR}/anyorder-config-version.cmake"
-    "${here}/anyorder_add_model.cmake" "${here}/node_code.cmake" "${here}/link_node_code.cmake" "${here}/node_code.ld"
-    DESTINATION "${package_folder}")
+set(scripts anyorder-config.cmake anyorder_add_model.cmake find_engines.cmake undefined_behaviour.cmake node_code.cmake
+    link_node_code.cmake node_calls.cmake node_libraries.cmake library_calls.cmake write_guards.cmake symbols.cmake
+    pure_names.txt node_code.ld)
+list(TRANSFORM scripts PREPEND "${here}/")
+install(FILES ${scripts} "${PROJECT_BINARY_DIR}/anyorder-config-version.cmake" DESTINATION "${package_folder}")
 
 # Relative to the file itself, so that the prefix can be chosen at install time.
 file(RELATIVE_PATH up_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
@@ -24,5 +26,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-dev, libjansson-dev, zlib1g-dev, libsqlite3-dev, binutils")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, clang, libclang-rt-dev, llvm, afl++")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, clang, libclang-rt-dev | libclang-common-14-dev, llvm, afl++")
 include(CPack)

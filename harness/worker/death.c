@@ -53,9 +53,13 @@ static void explain(const child *child, const char *property, text *message) {
         text_format(message, "an exception of type %s escaped%s", property,
                     (found = strstr(output, WHAT)) ? ": " : "");
         if (found) add_until(message, found + strlen(WHAT), "\n");
-    } else if ((found = strstr(output, "Assertion `")) || (found = strstr(output, "runtime error: ")))
+    } else if ((found = strstr(output, "Assertion `")))
         add_until(message, found, "\n");
-    else if (!strcmp(property, "exit"))
+    else if ((found = strstr(output, "runtime error: "))) {
+        add_until(message, found, "\n");
+        if (strstr(found, "SUMMARY: UndefinedBehaviorSanitizer: "))
+            text_format(message, "\nIf that is harmless, add TOLERATE %s to anyorder_add_model().", property);
+    } else if (!strcmp(property, "exit"))
         text_format(message, "the model's code ended the process, with status %d",
                     WEXITSTATUS(child->status));
     else
@@ -80,6 +84,11 @@ void death_judge(verdict *verdict, const child *child, double hung_seconds) {
     text_free(&file);
     text_free(&property);
     text_free(&message);
+}
+
+bool death_was_named(const char *property, const char *former) {
+    if (!strcmp(former, "insufficient-object-size")) return strstr(property, "-buffer-overflow");
+    return !strcmp(property, "SEGV") && list_has("null-pointer-use,invalid-null-argument", former, false);
 }
 
 void death_place_in_trace(verdict *verdict, const trace *trace, uint32_t *steps) {

@@ -26,8 +26,11 @@ add_script_test(isolation legacy::model)
 add_script_test(blocking anyorder::anyorder)
 if(TARGET anyorder::database)
     add_script_test(database anyorder::database)
+    set_tests_properties(own_code/database PROPERTIES ENVIRONMENT TZ=XYZ-9)
 endif()
 
-foreach(name legacy tutorial fetch_content package build_mistakes)
+add_subdirectory(cases)
+
+foreach(name legacy calls undefined environment toolchains tutorial fetch_content package build_mistakes)
     add_shell_test(own_code/${name} ${name}.sh)
 endforeach()

@@ -19,7 +19,8 @@ cat >CMakeLists.txt <<'C'
 cmake_minimum_required(VERSION 3.20)
 project(m C)
 find_package(anyorder REQUIRED)
-anyorder_add_model(good SOURCES model.c NODE_SOURCES good.c WRAP pay DEFINITIONS ISOLATE=ao_isolate)
+enable_testing()
+anyorder_add_model(good SOURCES model.c NODE_SOURCES good.c WRAP pay DEFINITIONS ISOLATE=ao_isolate REGRESSIONS "seeds [1]")
 anyorder_add_model(shared SOURCES model.c NODE_SOURCES good.c WRAP pay DEFINITIONS ISOLATE=)
 anyorder_add_model(unwritten SOURCES model.c NODE_SOURCES good.c WRAP pay send DEFINITIONS ISOLATE=ao_isolate)
 anyorder_add_model(unlisted SOURCES model.c NODE_SOURCES good.c WRAP pay DEFINITIONS ISOLATE=ao_isolate EXTRA)
@@ -27,9 +28,15 @@ anyorder_add_model(unknown SOURCES model.c NODE_SOURCES good.c WRAP pay refund D
 anyorder_add_model(hidden SOURCES model.c NODE_SOURCES good.c WRAP pay EXPOSE total DEFINITIONS ISOLATE=ao_isolate)
 anyorder_add_model(local SOURCES model.c NODE_SOURCES local.c WRAP pay DEFINITIONS ISOLATE=ao_isolate)
 C
+mkdir 'seeds [1]'
+printf 'anyorder 1\nmodel m\n' >'seeds [1]/quiet.order'
 exits 0 env CC=gcc cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$PWD/prefix"
 says 'models get the random engine only'
+touch build/good-libfuzzer
 exits 0 cmake --build build --target good
+[[ ! -e build/good-libfuzzer ]] || fail "an engine from an earlier build is still there"
+exits 0 ctest --test-dir build --show-only
+says good/quiet
 
 refused() {
     exits 1 cmake --build build --target "$1"

@@ -3,6 +3,7 @@
 #include "isolate.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,6 +53,10 @@ void *STAND_IN(aligned_alloc)(size_t alignment, size_t size) {
     return owned(aligned_alloc(alignment, size), "aligned_alloc");
 }
 
+void *STAND_IN(memalign)(size_t alignment, size_t size) {
+    return owned(memalign(alignment, size), "memalign");
+}
+
 int STAND_IN(posix_memalign)(void **block, size_t alignment, size_t size) {
     int error = posix_memalign(block, alignment, size);
     if (!error) owned(*block, "posix_memalign");
@@ -61,6 +66,8 @@ int STAND_IN(posix_memalign)(void **block, size_t alignment, size_t size) {
 char *STAND_IN(strdup)(const char *text) {
     return owned(strdup(text), "strdup");
 }
+
+char *STAND_IN(__strdup)(const char *text) SAME_AS(anyorder_node_strdup);
 
 char *STAND_IN(strndup)(const char *text, size_t size) {
     return owned(strndup(text, size), "strndup");
@@ -80,16 +87,38 @@ int STAND_IN(asprintf)(char **text, const char *format, ...) {
     return size;
 }
 
+/* The same two, in code that came compiled with _FORTIFY_SOURCE. */
+int STAND_IN(__vasprintf_chk)(char **text, int level, const char *format, va_list arguments) {
+    (void)level;
+    return STAND_IN(vasprintf)(text, format, arguments);
+}
+
+int STAND_IN(__asprintf_chk)(char **text, int level, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size = STAND_IN(__vasprintf_chk)(text, level, format, arguments);
+    va_end(arguments);
+    return size;
+}
+
 /* C++'s operators new and delete, by their linker names. The C++ library frees blocks that node code made, so
  * the whole program's are replaced; only those that node code allocates itself are the node's. */
-#define SAME_AS(function) __attribute__((alias(#function)))
-
 static void *allocate(size_t size) {
     return ao_allocate(NULL, size);
 }
 
 static void *allocate_owned(size_t size) {
     return owned(allocate(size), "operator new");
+}
+
+static void *allocate_aligned(size_t size, size_t alignment) {
+    void *block = memalign(alignment, size);
+    if (!block) ao_allocate(NULL, PTRDIFF_MAX); /* which ends the process, as memory has run out */
+    return block;
+}
+
+static void *allocate_aligned_owned(size_t size, size_t alignment) {
+    return owned(allocate_aligned(size, alignment), "operator new");
 }
 
 void *_Znwm(size_t size) SAME_AS(allocate);
@@ -106,3 +135,21 @@ void _ZdlPvm(void *block) SAME_AS(__wrap_free);
 void _ZdaPvm(void *block) SAME_AS(__wrap_free);
 void _ZdlPvRKSt9nothrow_t(void *block) SAME_AS(__wrap_free);
 void _ZdaPvRKSt9nothrow_t(void *block) SAME_AS(__wrap_free);
+
+/* The same for types with an alignment of their own. */
+void *_ZnwmSt11align_val_t(size_t size, size_t alignment) SAME_AS(allocate_aligned);
+void *_ZnamSt11align_val_t(size_t size, size_t alignment) SAME_AS(allocate_aligned);
+void *_ZnwmSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) SAME_AS(allocate_aligned);
+void *_ZnamSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) SAME_AS(allocate_aligned);
+void *STAND_IN(_ZnwmSt11align_val_t)(size_t size, size_t alignment) SAME_AS(allocate_aligned_owned);
+void *STAND_IN(_ZnamSt11align_val_t)(size_t size, size_t alignment) SAME_AS(allocate_aligned_owned);
+void *STAND_IN(_ZnwmSt11align_val_tRKSt9nothrow_t)(size_t size, size_t alignment)
+    SAME_AS(allocate_aligned_owned);
+void *STAND_IN(_ZnamSt11align_val_tRKSt9nothrow_t)(size_t size, size_t alignment)
+    SAME_AS(allocate_aligned_owned);
+void _ZdlPvSt11align_val_t(void *block) SAME_AS(__wrap_free);
+void _ZdaPvSt11align_val_t(void *block) SAME_AS(__wrap_free);
+void _ZdlPvmSt11align_val_t(void *block) SAME_AS(__wrap_free);
+void _ZdaPvmSt11align_val_t(void *block) SAME_AS(__wrap_free);
+void _ZdlPvSt11align_val_tRKSt9nothrow_t(void *block) SAME_AS(__wrap_free);
+void _ZdaPvSt11align_val_tRKSt9nothrow_t(void *block) SAME_AS(__wrap_free);

@@ -23,7 +23,7 @@ void STAND_IN(srandom)(unsigned seed) {
                 &isolate->library.generator);
 }
 
-void STAND_IN(srand)(unsigned seed) __attribute__((alias("anyorder_node_srandom")));
+void STAND_IN(srand)(unsigned seed) SAME_AS(anyorder_node_srandom);
 
 long STAND_IN(random)(void) {
     if (!isolate_entered || !isolate_entered->library.has_seed)
@@ -53,6 +53,10 @@ long STAND_IN(lrand48)(void) {
     return (long)(STAND_IN(drand48)() * 0x1p31);
 }
 
+long STAND_IN(mrand48)(void) {
+    return (int32_t)(uint32_t)(STAND_IN(drand48)() * 0x1p32);
+}
+
 ssize_t STAND_IN(getrandom)(void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t bits = draw("getrandom", 0);
@@ -78,6 +82,19 @@ uint32_t STAND_IN(arc4random)(void) {
     return (uint32_t)draw("arc4random", 0);
 }
 
+/* Drawing from a std::random_device is refused, but one may be made, and that would open a real device. These
+ * are libstdc++'s _M_init() and _M_fini(), and libc++'s constructor and destructor. */
+static void do_nothing(void) {}
+void STAND_IN(_ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)(void)
+    SAME_AS(do_nothing);
+void STAND_IN(_ZNSt13random_device7_M_finiEv)(void) SAME_AS(do_nothing);
+void STAND_IN(_ZNSt3__113random_deviceC1ERKNS_12basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEE)(void)
+    SAME_AS(do_nothing);
+void STAND_IN(_ZNSt3__113random_deviceC2ERKNS_12basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEE)(void)
+    SAME_AS(do_nothing);
+void STAND_IN(_ZNSt3__113random_deviceD1Ev)(void) SAME_AS(do_nothing);
+void STAND_IN(_ZNSt3__113random_deviceD2Ev)(void) SAME_AS(do_nothing);
+
 /* Each node has its own, and the same in every run. */
 pid_t STAND_IN(getpid)(void) {
     unsigned hash = 0;
@@ -85,3 +102,4 @@ pid_t STAND_IN(getpid)(void) {
         hash = hash * 31 + (unsigned char)*name;
     return (pid_t)(2 + hash % 32000);
 }
+pid_t STAND_IN(gettid)(void) SAME_AS(anyorder_node_getpid);

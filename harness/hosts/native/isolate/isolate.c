@@ -18,6 +18,7 @@ extern constructor __start_anyorder_constructors[] __attribute__((weak)),
     __stop_anyorder_constructors[] __attribute__((weak));
 
 isolate *isolate_entered;
+extern isolate *anyorder_entered SAME_AS(isolate_entered); /* for the guards that the build writes */
 static isolate *in_place;
 static chunk *first_globals;
 
@@ -102,9 +103,3 @@ isolate *isolate_required(const char *function) {
             function);
     return NULL;
 }
-
-/* A crash runs no destructors. */
-int STAND_IN(atexit)(void) {
-    return 0;
-}
-int STAND_IN(__cxa_atexit)(void) __attribute__((alias("anyorder_node_atexit")));

@@ -10,6 +10,7 @@
 
 /* Names the stand-in for a function. The build finds them by this prefix. */
 #define STAND_IN(name) anyorder_node_##name
+#define SAME_AS(function) __attribute__((alias(#function)))
 
 typedef struct isolate {
     ao_node *node;
@@ -34,5 +35,8 @@ extern isolate *isolate_entered;
 
 /* The same, but NULL comes with a mistake. */
 isolate *isolate_required(const char *function);
+
+/* Ends the run, and the process, with a mistake. `subject` is what is not simulated, such as "files are". */
+_Noreturn void refuse_call(const char *function, const char *subject, void *caller);
 
 #endif

@@ -1,0 +1,87 @@
+# Reads the symbols of objects and libraries, for link_node_code.cmake.
+
+function(run)
+    execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+    set(output "\n${output}" PARENT_SCOPE)
+endfunction()
+
+# What nm says of the files, with the further options: a line "NAME TYPE ..." for each symbol.
+function(list_symbols listing files)
+    set(all "\n")
+    list(REMOVE_ITEM files "")
+    foreach(file IN LISTS files)
+        set(table "")
+        if(file MATCHES "\\.so(\\.[0-9.]+)?$")
+            set(table --dynamic)
+        endif()
+        # It warns of each member of an archive that has no symbols.
+        execute_process(COMMAND "${NM}" --portability ${table} ${ARGN} "${file}"
+            OUTPUT_VARIABLE output ERROR_VARIABLE errors RESULT_VARIABLE status)
+        if(status)
+            message(FATAL_ERROR "anyorder_add_model(${MODEL}): cannot read ${file}: ${errors}")
+        endif()
+        string(APPEND all "${output}")
+    endforeach()
+    string(REGEX REPLACE "@[^ \n]*" "" all "${all}")
+    set(${listing} "${all}" PARENT_SCOPE)
+endfunction()
+
+# The names in such a listing whose type letter matches.
+function(select names listing types)
+    string(REGEX MATCHALL "\n[^ \n]+ ${types} " found "${listing}")
+    list(TRANSFORM found REPLACE "\n([^ ]+) . " "\\1")
+    list(REMOVE_DUPLICATES found)
+    set(${names} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Takes out of the list in `variable` what is not among the rest of the arguments.
+function(keep_common variable)
+    set(common "${${variable}}")
+    set(others "${common}")
+    list(REMOVE_ITEM others "" ${ARGN})
+    list(REMOVE_ITEM common "" ${others})
+    set(${variable} "${common}" PARENT_SCOPE)
+endfunction()
+
+# A regular expression for any of the patterns, in which `*` is any text, and std::NAME starts any linker name that is
+# in, or is, a class or a function of either C++ library whose own name starts so.
+function(patterns_to_regex regex)
+    set(patterns ${ARGN})
+    list(TRANSFORM patterns REPLACE "([.$])" "\\\\\\1")
+    list(TRANSFORM patterns REPLACE "\\*" ".*")
+    set(in_std "${patterns}")
+    list(FILTER in_std INCLUDE REGEX "^std::")
+    list(FILTER patterns EXCLUDE REGEX "^std::")
+    if(in_std)
+        list(TRANSFORM in_std REPLACE "^std::" "")
+        list(JOIN in_std "|" in_std)
+        list(APPEND patterns "_Z(T[hv][0-9n_]+_|GV)?N?K?[RO]?St(3__1|7__cxx11|3_V2)?[0-9]+(${in_std}).*")
+    endif()
+    list(JOIN patterns "|" patterns)
+    set(${regex} "^(${patterns})$" PARENT_SCOPE)
+endfunction()
+
+# How a message shows a function: "socket()", or for C++ "std::thread::join() (_ZNSt6thread4joinEv)".
+function(show_function shown name)
+    set(${shown} "${name}()" PARENT_SCOPE)
+    if(NOT name MATCHES "^_Z")
+        return()
+    endif()
+    run("${CXXFILT}" --no-params "${name}")
+    string(REGEX REPLACE "\n|__1::|__cxx11::|__fs::|basic_|\\[abi:[^]]*]" "" plain "${output}")
+    while(plain MATCHES "<[^<>]*>")
+        string(REGEX REPLACE "<[^<>]*>" "" plain "${plain}")
+    endwhile()
+    string(REPLACE "std::filebuf" "std::fstream" plain "${plain}")
+    string(REGEX REPLACE "\\(\\)$" "" plain "${plain}")
+    set(${shown} "${plain}() (${name})" PARENT_SCOPE)
+endfunction()
+
+function(show_functions all_shown)
+    set(all "")
+    foreach(name IN LISTS ARGN)
+        show_function(shown ${name})
+        list(APPEND all "${shown}")
+    endforeach()
+    set(${all_shown} "${all}" PARENT_SCOPE)
+endfunction()
