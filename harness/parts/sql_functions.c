@@ -4,6 +4,8 @@
 #include <anyorder/host.h>
 
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 #define JULIAN_MS_AT_UNIX_EPOCH INT64_C(210866760000000)
 
@@ -13,6 +15,12 @@ static int tell_time(sqlite3_vfs *file_system, sqlite3_int64 *julian_ms) {
     (void)file_system;
     *julian_ms = JULIAN_MS_AT_UNIX_EPOCH + (AO_EPOCH_US + ao_now()) / 1000;
     return SQLITE_OK;
+}
+
+/* SQLite asks the C library what 'localtime' is. */
+__attribute__((constructor)) static void fix_time_zone(void) {
+    setenv("TZ", "UTC0", 1);
+    tzset();
 }
 
 const char *sql_functions_file_system(void) {
@@ -66,16 +74,34 @@ static void draw_blob(sqlite3_context *call, int count, sqlite3_value **argument
     sqlite3_result_blob(call, bytes, size, free);
 }
 
+static bool is_whole(sqlite3_value *value) {
+    int type = sqlite3_value_numeric_type(value);
+    return type == SQLITE_INTEGER ||
+           (type == SQLITE_FLOAT && sqlite3_value_double(value) == (double)sqlite3_value_int64(value));
+}
+
+/* A token's id is a whole number or a string, and any other would be taken for a different token's. */
+static bool is_id(sqlite3_value *value) {
+    ao_sql_value id = sql_value_of(value);
+    return id.bytes ? !memchr(id.bytes, 0, id.size) : is_whole(value);
+}
+
 static void note_act(sqlite3_context *call, ao_token_verb verb, int count, sqlite3_value **arguments) {
     database *database = sqlite3_user_data(call);
     if (count < 2 || count > 4) {
         sqlite3_result_error(call, "a token function takes a kind and an id, and then an amount and a payee",
                              -1);
+    } else if (database->is_handling && !is_id(arguments[1])) {
+        sqlite3_result_error(call, "a token's id is a whole number or a text; for a blob, use hex()", -1);
+    } else if (database->is_handling && count > 2 && sqlite3_value_type(arguments[2]) != SQLITE_NULL &&
+               !is_whole(arguments[2])) {
+        sqlite3_result_error(call, "a token's amount is a whole number, such as of cents", -1);
     } else if (database->is_handling) { /* a trigger also fires for the schema's own rows */
         wire *acts = &database->token_acts;
         wire_add(acts, AO_INT(verb));
         wire_add(acts, AO_TEXT((const char *)sqlite3_value_text(arguments[0])));
-        wire_add(acts, sql_value_of(arguments[1]));
+        bool is_real = sqlite3_value_type(arguments[1]) == SQLITE_FLOAT;
+        wire_add(acts, is_real ? AO_INT(sqlite3_value_int64(arguments[1])) : sql_value_of(arguments[1]));
         wire_add(acts, AO_INT(count > 2 ? sqlite3_value_int64(arguments[2]) : 0));
         wire_add(acts, AO_TEXT(count > 3 ? (const char *)sqlite3_value_text(arguments[3]) : NULL));
     }

@@ -106,10 +106,19 @@ TEST(time_and_chance_are_simulated) {
     ao_script *script = open_idle(fail_test), *again = open_idle(fail_test);
     ao_script_run_for(script, AO_SECONDS(5));
     assert_int_equal(run(script, "SELECT CURRENT_TIMESTAMP = '2024-01-01 00:00:05'")->first, 1);
+    assert_int_equal(run(script, "SELECT datetime('now', 'localtime') = CURRENT_TIMESTAMP")->first, 1);
     int64_t drawn = run(script, "SELECT random() + length(randomblob(3))")->first;
     assert_int_equal(run(again, "SELECT random() + length(randomblob(3))")->first, drawn);
     assert_int_not_equal(run(again, "SELECT random()")->first, drawn - 3);
     ao_script_close(script), ao_script_close(again);
+}
+
+TEST(a_whole_real_is_the_token_of_that_number) {
+    ao_script *script = open_idle(keep_report);
+    run(script,
+        "SELECT ao_issue('payment', 3, 5), ao_apply('payment', 3.0, '5'), ao_apply('payment', 3, 5.0)");
+    assert_reported("token applied twice: payment");
+    ao_script_close(script);
 }
 
 TEST(every_run_starts_from_the_schema_and_a_search_finds_the_careless_retry) {
@@ -119,11 +128,16 @@ TEST(every_run_starts_from_the_schema_and_a_search_finds_the_careless_retry) {
 }
 
 TEST(mistakes_are_named) {
-    static const char *const cases[][2] = {{"SELEC 1", "syntax error"},
-                                           {"SELECT * FROM acounts", "no such table: acounts"},
-                                           {"SELECT ?", "more parameters than values"},
-                                           {"COMMIT", "a request is one transaction"},
-                                           {"CREATE TEMP TABLE kept (a)", "a request is one transaction"}};
+    static const char *const cases[][2] = {
+        {"SELEC 1", "syntax error"},
+        {"SELECT * FROM acounts", "no such table: acounts"},
+        {"SELECT ?", "more parameters than values"},
+        {"SELECT ao_apply('payment', 1.5)", "id is a whole number or a text"},
+        {"SELECT ao_apply('payment', NULL)", "id is a whole number or a text"},
+        {"SELECT ao_apply('payment', x'0001')", "use hex()"},
+        {"SELECT ao_apply('payment', 1, 12.5)", "amount is a whole number"},
+        {"COMMIT", "a request is one transaction"},
+        {"CREATE TEMP TABLE kept (a)", "a request is one transaction"}};
     for (size_t at = 0; at < sizeof cases / sizeof *cases; at++) {
         ao_script *script = open_idle(keep_report);
         run(script, cases[at][0]);
@@ -140,6 +154,7 @@ int main(void) {
         cmocka_unit_test(it_can_commit_and_lose_the_reply),
         cmocka_unit_test(time_and_chance_are_simulated),
         cmocka_unit_test(every_run_starts_from_the_schema_and_a_search_finds_the_careless_retry),
+        cmocka_unit_test(a_whole_real_is_the_token_of_that_number),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
