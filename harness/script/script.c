@@ -105,7 +105,8 @@ static void begin_run(ao_script *script) {
 ao_script *ao_script_open_at(ao_site site, ao_script_config config) {
     ao_script *script = memory_zeroed(sizeof *script);
     script->config = config;
-    script->site = site;
+    script->site = script->opened = site;
+    script_watch(script);
     journal *journal = memory_zeroed(sizeof *journal + JOURNAL_SIZE);
     journal->capacity = JOURNAL_SIZE;
     script->runner = (runner){.model = config.model,
@@ -125,8 +126,17 @@ ao_script *ao_script_at(ao_site site, ao_script *script) {
     return script;
 }
 
+/* One that a test framework has jumped out of, in the middle of a verb, has failed already. */
+static void finish_if_need_be(ao_script *script) {
+    if (script->has_finished || script->has_stopped || script->is_running) return;
+    text_add(&script->report, "the test ended without finishing this script, so it was finished then: ");
+    (ao_script_finish)(ao_script_at(script->opened, script));
+}
+
 void ao_script_close(ao_script *script) {
     if (!script) return;
+    finish_if_need_be(script);
+    script_forget(script);
     runner_free(&script->runner);
     trial_free(&script->trial);
     context_free(&script->inputs);

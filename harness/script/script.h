@@ -6,6 +6,7 @@
 #include "script/pattern.h"
 
 #include <anyorder/script.h>
+#include <sys/types.h>
 
 /* A fault that waits for matching messages. */
 typedef struct rule {
@@ -25,6 +26,9 @@ typedef struct forced_draw {
 struct ao_script {
     ao_script_config config;
     ao_site site; /* of the verb that is running */
+    ao_site opened;
+    pid_t process;   /* that opened it */
+    ao_script *next; /* among those that are open */
     bool has_stopped, has_finished, has_own_inputs, is_running;
     verdict verdict;
     runner runner;
@@ -54,6 +58,9 @@ void script_fail(ao_script *script, ao_site site, const char *format, ...) PRINT
 void report_failure_to(const ao_script_config *config, ao_site site, const char *report);
 /* The context that the config names. */
 bool script_context(const ao_script_config *config, context *context, problem *problem);
+/* Between these two, a script that is still unfinished when the process exits makes that a failure. */
+void script_watch(ao_script *script);
+void script_forget(ao_script *script);
 void script_choose(void *script, point_kind kind, event *event);
 
 #endif

@@ -18,13 +18,15 @@ model.tests = {
     swallowed = function() local s = ao.script_open(); pcall(s.expect, s, {1}, {2}) end,
     types = function() ao.script_open():expect(1, "1") end,
     verb = function() ao.script_open():finnish() end,
+    without_finish = function() ao.script_open():duplicate("till->ledger Pay", ao.ms(20)) end,
+    without_flaw = function() ao.script_open():run_for(1) end,
 }
 return model
 END
 exits 1 "$anyorder" test tests.lua --json
-json_is '[.failures[].property] | join(" ")' 'check error field search swallowed types verb'
-json_is '[.failures[].message | split(":")[1]] | join(" ")' '3 4 5 7 8 9 10'
-says 'token applied twice' 'expected  "300"' 'duplicate till->ledger Pay' 'did you mean "finish"' '1 of 8 tests passed'
+json_is '[.failures[].property] | join(" ")' 'check error field search swallowed types verb without_finish'
+json_is '[.failures[].message | split(":")[1]] | join(" ")' '3 4 5 7 8 9 10 11'
+says 'token applied twice' 'expected  "300"' 'duplicate till->ledger Pay' 'did you mean "finish"' 'without finishing' '2 of 10 tests passed'
 
 exits 0 "$anyorder" test tests.lua passes
 exits 2 "$anyorder" test tests.lua pases

@@ -3,7 +3,10 @@
 
 #include <anyorder/script.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void start(ao_node *node) {
     ao_timer_set(node, "Frame", .after_us = 62500, .periodic = true);
@@ -52,11 +55,19 @@ static void remember(ao_site site, const char *report, void *user) {
     reported_line = site.line;
 }
 
+static ao_script *latest;
+
+static int close_latest(void **unused) {
+    (void)unused;
+    ao_script_close(latest);
+    latest = NULL;
+    return 0;
+}
+
 static ao_script *open_script(bool without_commands) {
-    static ao_script *script;
-    ao_script_close(script);
+    close_latest(NULL);
     text_cut(&reported, 0);
-    return script = ao_script_open(&model, .without_commands = without_commands, .on_failure = remember);
+    return latest = ao_script_open(&model, .without_commands = without_commands, .on_failure = remember);
 }
 
 static void sell_exactly(ao_script *script, int amount) {
@@ -171,6 +182,21 @@ TEST(a_script_cannot_pass_by_testing_nothing) {
     ASSERT_REPORTS("diverged: balance", ao_script_drop(script, "*->* Pay", 1), ao_script_finish(script));
 }
 
+TEST(a_script_that_is_not_finished_cannot_pass) {
+    ao_script_drop(open_script(false), "*->* Pay", 1);
+    close_latest(NULL);
+    assert_contains(text_string(&reported), "diverged: balance");
+    fflush(NULL);
+    pid_t child = fork();
+    if (!child) {
+        open_script(false);
+        exit(0);
+    }
+    int status;
+    waitpid(child, &status, 0);
+    assert_int_equal(WEXITSTATUS(status), 2);
+}
+
 TEST(a_search_is_one_assertion) {
     text_cut(&reported, 0);
     assert_true(ao_expect_no_failure(500, &model, .set = "bug=none", .on_failure = remember));
@@ -193,7 +219,8 @@ int main(void) {
         cmocka_unit_test(holds_and_crashes_last_until_they_are_ended),
         cmocka_unit_test(a_failed_expectation_shows_expected_actual_and_the_last_steps),
         cmocka_unit_test(a_script_cannot_pass_by_testing_nothing),
+        cmocka_unit_test(a_script_that_is_not_finished_cannot_pass),
         cmocka_unit_test(a_search_is_one_assertion),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, close_latest);
 }

@@ -30,14 +30,16 @@ ao_script *test_open_script(ao_site site, ao_script_config config) {
 static void close_scripts(void) {
     for (size_t at = 0; at < pointers_count(&open_scripts); at++)
         ao_script_close(((ao_script **)open_scripts.bytes)[at]);
-    open_scripts.size = failure.message.size = 0;
+    open_scripts.size = 0;
 }
 
 static bool run_test(ao_invocation *invocation, const test_runner *runner, const char *name) {
     const ending *ending = runner->run(runner->user, name);
     ao_text report = {0};
     if (ending) ending_describe(&report, ending);
-    close_scripts();
+    close_scripts(); /* which finishes those that the test did not */
+    if (!ending && (ending = test_failure())) ending_describe(&report, ending);
+    failure.message.size = 0;
     fprintf(invocation->stream, "%s  %s\n", ending ? "FAIL" : "PASS", name);
     if (ending) fprintf(invocation->stream, "%s\n\n", report.bytes);
     fflush(invocation->stream);

@@ -20,7 +20,7 @@ bool test_run_all(ao_invocation *invocation, const test_runner *runner);
 
 /* What a test's scripts start from, so that test_failure() learns of their failures. */
 ao_script_config test_script_config(void);
-/* The script is closed when the test ends. */
+/* The script is closed, and so finished, when the test ends. */
 ao_script *test_open_script(ao_site site, ao_script_config config);
 /* The running test's first failure in a script, or NULL. The host ends the test with it. */
 const ending *test_failure(void);

@@ -35,6 +35,8 @@ typedef struct ao_script_config {
  * may be open. */
 ao_script *ao_script_open_at(ao_site site, ao_script_config config);
 #define ao_script_open(...) ao_script_open_at(AO_HERE, AO_STRUCT(ao_script_config, .model = __VA_ARGS__))
+/* Finishes the script first, unless that has been done or it has failed. A process that exits with one that
+ * is neither finished nor closed has exit status 2. */
 void ao_script_close(ao_script *script);
 
 /* Each verb below is a macro that notes its caller's place with this, and then calls the function of its
