@@ -18,6 +18,8 @@ void ao_check_at(ao_site site, ao_world *world, ao_check_config config) {
     if (!require_setup(world, site, "ao_check")) return;
     if (!config.after_step && !config.at_end && !config.goal)
         world_mistake(world, site, "ao_check needs .after_step, .at_end or .goal");
+    if (config.nodes && !config.nodes[strspn(config.nodes, ", ")])
+        world_mistake(world, site, "the check's list of nodes is empty, so it would never run");
     config.name = ao_intern(config.name ? config.name : "goal");
     config.nodes = arena_text(&world->for_life.arena, config.nodes);
     vector_push(world->checks->all, (check){config, site_kept(site)});

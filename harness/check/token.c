@@ -51,6 +51,8 @@ void ao_token_kind_at(ao_site site, ao_world *world, ao_token_config config) {
         world_mistake(world, site, "the token kind \"%s\" is declared twice", config.kind);
     if (config.where > AO_MEMORY)
         world_mistake(world, site, "`where` must be AO_EXTERNAL, AO_STORE or AO_MEMORY");
+    if (config.replicas && !config.replicas[strspn(config.replicas, ", ")])
+        world_mistake(world, site, "the list of replicas is empty, so no token could ever be lost");
     token_kind *kind = arena_zeroed(&world->for_life.arena, sizeof *kind);
     config.kind = ao_intern(config.kind);
     config.replicas = arena_text(&world->for_life.arena, config.replicas);

@@ -69,6 +69,9 @@ static _Noreturn void refuse_value(lua_State *lua, int index, const char *settin
 
 static const char *read_text(lua_State *lua, int index, const char *setting) {
     if (lua_type(lua, index) != LUA_TSTRING) refuse_value(lua, index, setting, "a string");
+    if (strlen(lua_tostring(lua, index)) != lua_rawlen(lua, index))
+        mistake(lua, "a name or a key cannot hold the byte 0, as \"%.60s\\0...\" does",
+                lua_tostring(lua, index));
     return lua_tostring(lua, index);
 }
 
@@ -118,8 +121,13 @@ static const char *read_names(lua_State *lua, int index, const char *setting) {
     static ao_text names;
     if (!lua_istable(lua, index)) return read_text(lua, index, setting);
     ao_text_clear(&names);
-    for (int at = 1; lua_rawgeti(lua, index, at) != LUA_TNIL; at++, lua_pop(lua, 1))
-        ao_text_format(&names, "%s%s", at > 1 ? "," : "", read_text(lua, lua_gettop(lua), setting));
+    int listed = 0, entries = 0;
+    for (; lua_rawgeti(lua, index, listed + 1) != LUA_TNIL; listed++, lua_pop(lua, 1))
+        ao_text_format(&names, "%s%s", listed ? "," : "", read_text(lua, lua_gettop(lua), setting));
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) entries++;
+    if (entries != listed)
+        mistake(lua, "\"%s\" must be a list with no keys and no gaps, as in {\"a\", \"b\"}",
+                setting ? setting : "paths");
     return names.bytes;
 }
 

@@ -39,6 +39,8 @@ static ao_timer_filter read_filter(lua_State *lua) {
     ao_timer_filter filter = {0};
     READ_SETTINGS(lua, 1, {"name", SETTING_TEXT, &filter.name}, {"group", SETTING_GROUP, &filter.group},
                   {"id", SETTING_KEY, &filter.id});
+    /* To the core, 0 means any timer. */
+    if (!filter.id && lua_istable(lua, 1) && lua_getfield(lua, 1, "id")) filter.id = UINT64_MAX;
     return filter;
 }
 
@@ -78,17 +80,25 @@ static int commit(lua_State *lua) {
     return 0;
 }
 
+/* A string with the byte 0 in it is spelled out, since C would see only its start. */
+static const char *whole_text(lua_State *lua, int index) {
+    const char *text = lua_tostring(lua, index);
+    if (strlen(text) == lua_rawlen(lua, index)) return text;
+    return lua_pushstring(lua, wire_encode(lua, index, WIRE_STRICT)->bytes);
+}
+
 static int use_token(lua_State *lua, ao_token_verb verb) {
     const char *kind = argument_text(lua, 1);
     ao_token token = {0};
+    lua_settop(lua, 3);
     if (lua_type(lua, 2) == LUA_TSTRING)
-        token.text = lua_tostring(lua, 2);
+        token.text = whole_text(lua, 2);
     else
         token.id = (uint64_t)argument_integer(lua, 2);
     READ_SETTINGS(lua, 3, {"amount", SETTING_INTEGER, &token.amount}, {"payee", SETTING_ANY, NULL});
     if (lua_istable(lua, 3) && lua_getfield(lua, 3, "payee"))
-        token.payee = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1)
-                                                       : wire_encode(lua, -1, WIRE_STRICT)->bytes;
+        token.payee =
+            lua_type(lua, -1) == LUA_TSTRING ? whole_text(lua, -1) : wire_encode(lua, -1, WIRE_STRICT)->bytes;
     ao_token_at(here(lua), self(lua), verb, kind, token);
     return 0;
 }

@@ -133,8 +133,8 @@ static int expect(lua_State *lua) {
     if (lua_isinteger(lua, 2) && lua_isinteger(lua, 3))
         ao_expect_int_at(site, script, "the numbers differ", INTEGER(2), INTEGER(3));
     else if (lua_type(lua, 2) == LUA_TSTRING && lua_type(lua, 3) == LUA_TSTRING &&
-             strcmp(TEXT(2), TEXT(3)) != 0)
-        ao_expect_text_at(site, script, "the texts differ", TEXT(2), TEXT(3));
+             strcmp(lua_tostring(lua, 2), lua_tostring(lua, 3)) != 0)
+        ao_expect_text_at(site, script, "the texts differ", lua_tostring(lua, 2), lua_tostring(lua, 3));
     else if (!lua_rawequal(lua, 2, 3))
         ao_expect_text_at(site, script, "the values differ", push_literal(lua, 2), push_literal(lua, 3));
     return results(lua, 0);
@@ -186,6 +186,8 @@ static ao_script_config read_config(lua_State *lua, int index) {
                   {"set", SETTING_TEXT, &config.set}, {"workload", SETTING_KEY, &config.workload},
                   {"without_commands", SETTING_BOOLEAN, &config.without_commands},
                   {"horizon_us", SETTING_INTEGER, &config.horizon_us});
+    if (lua_istable(lua, index) && lua_getfield(lua, index, "horizon_us") && config.horizon_us < 1)
+        mistake(lua, "a script's \"horizon_us\" must be above 0; leave it out to keep the model's");
     return config;
 }
 
@@ -201,6 +203,7 @@ static int script_open(lua_State *lua) {
 
 static int expect_no_failure(lua_State *lua) {
     unsigned runs = argument_count(lua, 1);
+    if (!runs) mistake(lua, "a search needs at least one run");
     ao_expect_no_failure_at(place_of_caller(lua), runs, read_config(lua, 2));
     return results(lua, 0);
 }

@@ -39,7 +39,7 @@ field_mark fields_unwrap(lua_State *lua, int table) {
 
 static void write_value(writer *writer, const char *name, int index, int depth);
 
-/* A string that spells another key of the table is quoted. */
+/* A string that spells another key of the table, or holds the byte 0, is quoted. */
 static const char *name_of_key(lua_State *lua, int table, int key) {
     static ao_text name;
     int type = lua_type(lua, key);
@@ -47,6 +47,7 @@ static const char *name_of_key(lua_State *lua, int table, int key) {
         mistake(lua, "a table with a %s as a key cannot be a field", lua_typename(lua, type));
     if (type == LUA_TSTRING) {
         const char *text = lua_tostring(lua, key);
+        if (strlen(text) != lua_rawlen(lua, key)) return wire_encode(lua, key, WIRE_STRICT)->bytes;
         if (*text > '9' || !lua_stringtonumber(lua, text)) return text;
         bool clashes = lua_rawget(lua, table) != LUA_TNIL;
         lua_pop(lua, 1);

@@ -18,7 +18,10 @@ static json_t *keep_tree(json_t *tree) {
 static json_t *make_value(lua_State *lua, int index) {
     switch (lua_type(lua, index)) {
     case LUA_TBOOLEAN: return json_boolean(lua_toboolean(lua, index));
-    case LUA_TSTRING: return json_string(lua_tostring(lua, index));
+    case LUA_TSTRING:
+        return strlen(lua_tostring(lua, index)) == lua_rawlen(lua, index)
+                   ? json_string(lua_tostring(lua, index))
+                   : NULL;
     case LUA_TNUMBER:
         return lua_isinteger(lua, index) ? json_integer(lua_tointeger(lua, index))
                                          : json_real(lua_tonumber(lua, index));
@@ -40,7 +43,8 @@ static void fill(lua_State *lua, json_t *container, int table) {
         json_t *value = make_value(lua, last + 1);
         if (json_is_array(container) ? json_array_append_new(container, value)
                                      : json_object_set_new(container, lua_tostring(lua, key), value))
-            mistake(lua, "a command's arguments are JSON: text must be UTF-8, and numbers finite");
+            mistake(lua,
+                    "a command's arguments are JSON: text must be UTF-8 with no byte 0, and numbers finite");
         if (lua_istable(lua, last + 1)) fill(lua, value, last + 1);
     }
     lua_settop(lua, top);

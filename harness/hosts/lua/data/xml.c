@@ -51,7 +51,8 @@ static void add_text(void *user, const char *text, int size) {
 }
 
 int xml_parse(lua_State *lua) {
-    const char *text = argument_text(lua, 1), *path = ao_intern(argument_text(lua, 2));
+    argument_require(lua, 1, LUA_TSTRING);
+    const char *text = lua_tostring(lua, 1), *path = ao_intern(argument_text(lua, 2));
     builder builder = {lua, must_have(XML_ParserCreate(lua_toboolean(lua, 3) ? "UTF-8" : NULL)), 0};
     XML_SetUserData(builder.parser, &builder);
     XML_SetElementHandler(builder.parser, open_element, close_element);
