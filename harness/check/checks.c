@@ -63,6 +63,7 @@ static void committed(ao_node *node) {
 static void crashed(ao_node *node) {
     checks_of(node)->crashes++;
     tokens_crash(node);
+    waits_crash(node);
     monotones_end_transaction(node, false);
 }
 
@@ -105,6 +106,7 @@ static void release(void *user) {
     vector_free(checks->agreements);
     vector_free(checks->sometimes);
     vector_free(checks->tokens);
+    waits_free(&checks->waits);
     table_free(&checks->probes);
     arena_free(&checks->trees);
 }
@@ -112,7 +114,7 @@ static void release(void *user) {
 void checks_attach(ao_world *world, tally *tally) {
     world->checks = arena_zeroed(&world->for_life.arena, sizeof *world->checks);
     world->checks->tally = tally;
-    world->observer = (observer){stepped, committed, crashed, checkpoint_compare, describe};
+    world->observer = (observer){stepped, committed, crashed, checkpoint_compare, describe, waits_may_run_on};
     ao_on_destroy(world, release, world);
 }
 
@@ -136,6 +138,7 @@ void checks_begin_run(ao_world *world) {
     checks->tokens.count = checks->traced_fields = checks->outcome = 0;
     checks->compares_checkpoints = checks->is_counted = false;
     arena_empty(&checks->trees);
+    waits_begin_run(&checks->waits);
     for (size_t at = 0; at < world->nodes->all.count; at++) {
         node_checks *own = &checks->nodes[at];
         own->crashes = 0;

@@ -4,6 +4,7 @@
 
 #include "check/fields.h"
 #include "check/tally.h"
+#include "check/waiting.h"
 #include "sim/node.h"
 
 typedef struct check {
@@ -33,6 +34,7 @@ typedef struct checks {
     table probes;
     node_checks *nodes; /* by index */
     tally *tally;
+    waits waits;
     /* For one run. */
     VECTOR(struct token *) tokens;
     name_id outcome;

@@ -74,6 +74,8 @@ static void begin(trial *trial, monitor monitor) {
 void trial_begin(trial *trial) {
     begin(trial, trial->runner->monitor);
     trial->world->checks->is_counted = !trial->runner->is_repeating;
+    if (trial->reference.passed && !trial->reference.is_skipped)
+        trial->world->checks->waits.usual = &trial->reference.waits;
 }
 
 /* With `trees`, also keeps each node's fields in the trial's arena. */
@@ -148,19 +150,25 @@ static void run_without_faults(trial *trial, monitor monitor) {
 }
 
 void trial_run_reference(trial *trial) {
-    run_without_faults(trial, (monitor){.pulse = trial->runner->monitor.pulse,
-                                        .fingerprint = trial->runner->monitor.fingerprint,
-                                        .audit = trial->runner->monitor.audit});
+    const monitor *given = &trial->runner->monitor;
+    monitor quiet = {.pulse = given->pulse, .fingerprint = given->fingerprint, .audit = given->audit};
+    trial->reference.is_skipped = false;
+    do run_without_faults(trial, quiet);
+    while (waits_learn_loops(trial->world));
+    trial->reference.waits = waits_keep_usual(trial->world, &trial->arena);
 }
 
 void trial_skip_reference(trial *trial) {
-    trial->reference = (reference){.passed = true, .outcome = UINT32_MAX};
+    trial->reference = (reference){.passed = true, .outcome = UINT32_MAX, .is_skipped = true};
+    trial->world->checks->waits.usual = NULL;
 }
 
 void trial_finish(trial *trial) {
     ao_world *world = trial->world;
     const reference *reference = &trial->reference;
     finish(trial, NULL);
+    /* A handler that is stuck may be the one that would have named the outcome. */
+    if (!world->checks->outcome || world->checks->outcome == reference->outcome) waits_check_at_end(world);
     if (!world->run.stopped && !reference->passed) {
         if (world->tracer->monitor.journal) journal_empty(world->tracer->monitor.journal);
         run_without_faults(trial, world->tracer->monitor);

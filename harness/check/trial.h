@@ -4,6 +4,7 @@
 
 #include "check/fields.h"
 #include "check/tally.h"
+#include "check/waiting.h"
 #include "sim/fault_state.h"
 #include "sim/tracing.h"
 
@@ -25,6 +26,8 @@ typedef struct reference {
     const field **fields; /* by node index */
     uint32_t points[POINT_KINDS];
     uint64_t timer_octaves;
+    usual_waits waits;
+    bool is_skipped;
 } reference;
 
 /* A zeroed trial is empty. It lasts until its runner is given other options. */

@@ -22,6 +22,8 @@ static void compare_runs(result *result, const struct result *again, bool has_lo
     if (ended && (has_lost_worker || result_died(result) || result_died(again) || result->trace.overflowed ||
                   again->trace.overflowed))
         return;
+    /* The reference run decides how long a loop is followed, and the second run has none. */
+    if (parted && ended && (result->verdict.has_late_loop || again->verdict.has_late_loop)) return;
     text message = {0};
     if (parted) {
         text_add(&message, "one schedule gave two traces. The first event that differs:\n  one run:    ");

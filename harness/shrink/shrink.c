@@ -82,8 +82,8 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
         MIN(program->timeout_seconds, result_failed_as(failure, FAILURE_HANG) ? 0.1 : 1);
     shrinker->target = failure->verdict;
     /* A hasty worker finds no line for a death, and a digest has none of its own. */
-    shrinker->keeps_line =
-        keeps_line && !result_died(failure) && !result_failed_as(failure, FAILURE_DIVERGED);
+    bool has_own_line = !result_died(failure) || failure->verdict.variant == CRASH_SEEN_BY_HOST;
+    shrinker->keeps_line = keeps_line && has_own_line && !result_failed_as(failure, FAILURE_DIVERGED);
     shrinker->needs_reference = failure->reference_passed;
     schedule_copy(&shrinker->best, &failure->schedule);
     worker_use(&shrinker->worker, &shrinker->best.context);

@@ -36,12 +36,27 @@ void world_fail(ao_world *world, failure_kind kind, const char *property, ao_sit
     STOP(world, VERDICT_FAIL, kind, property, site);
 }
 
+/* A hosted language says ao.contract for ao_contract(). */
+static void use_hosts_words(const ao_world *world) {
+    char *message = world->verdict->message;
+    for (char *call = message; world->model->file && (call = strstr(call, "ao_")); call++) {
+        char *end = call + strspn(call, "abcdefghijklmnopqrstuvwxyz_");
+        bool has_brackets = string_starts(end, "()");
+        if (has_brackets) memmove(end, end + 2, strlen(end + 2) + 1);
+        if (has_brackets || call == message) call[2] = '.';
+    }
+}
+
 void world_cut_off(ao_world *world, const char *format, ...) {
+    if (world->run.stopped) return;
     STOP(world, VERDICT_INCONCLUSIVE, 0, NULL, (ao_site){0});
+    use_hosts_words(world);
 }
 
 void world_mistake(ao_world *world, ao_site site, const char *format, ...) {
+    if (world->run.stopped) return;
     STOP(world, VERDICT_ERROR, 0, NULL, site);
+    use_hosts_words(world);
 }
 
 void world_own_error(ao_world *world, const char *invariant) {
@@ -62,9 +77,11 @@ void ao_fail_at(ao_site site, const char *property, const char *format, ...) {
 
 void ao_end_run(ao_site site, ao_ending ending, const char *property, const char *format, ...) {
     ao_world *world = world_required("ao_end_run");
+    if (world->run.stopped) return;
     bool mistake = ending == AO_MISTAKE || world->phase != PHASE_RUN;
     STOP(world, mistake ? VERDICT_ERROR : VERDICT_FAIL, ending == AO_HUNG ? FAILURE_HANG : FAILURE_CRASH,
          property, site);
+    if (ending == AO_DIED) world->verdict->variant = CRASH_SEEN_BY_HOST;
 }
 
 static void no_such_node(ao_world *world, ao_site site, const char *name) {

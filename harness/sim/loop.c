@@ -86,9 +86,9 @@ void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
     }
 }
 
-/* With no settle time, only a periodic timer gives the right to stop a world that is not idle. */
+/* With no settle time, only a periodic timer or an endless loop gives the right to stop a busy world. */
 static bool may_run_on(const ao_world *world) {
-    return !world->contract->stated.settle_us && !world->clock->periodic_timers;
+    return !world->contract->stated.settle_us && world->observer.may_run_on(world);
 }
 
 bool world_is_within_limit(ao_world *world) {

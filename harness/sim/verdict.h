@@ -23,6 +23,9 @@ typedef enum error_kind {
     ERROR_OWN               /* anyorder broke an invariant of its own */
 } error_kind;
 
+/* The variant of a crash that has the same line in every build, as the death of a process has not. */
+enum { CRASH_SEEN_BY_HOST = 1 };
+
 /* The parts of a schedule that a verdict can lay the blame on. */
 typedef enum input_kind { NO_INPUT, INPUT_FAULT, INPUT_COMMAND, INPUT_STORED, INPUT_KINDS } input_kind;
 
@@ -35,7 +38,8 @@ typedef struct verdict {
     input_kind input; /* if it is set, there is no file, and `line` is a place among those, from 1 */
     uint32_t step;
     int64_t at_us;
-    bool has_digest; /* the run came to its end */
+    bool has_digest;    /* the run came to its end */
+    bool has_late_loop; /* a handler still looped after the settle time */
     uint64_t digest;
     int line;
     char file[512];
@@ -46,7 +50,7 @@ typedef struct verdict {
 
 static inline void verdict_clear(verdict *verdict) {
     verdict->status = VERDICT_PASS;
-    verdict->has_digest = false;
+    verdict->has_digest = verdict->has_late_loop = false;
     verdict->error = ERROR_MISTAKE;
     verdict->input = NO_INPUT;
     verdict->line = 0;

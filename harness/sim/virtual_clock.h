@@ -21,6 +21,8 @@ typedef struct virtual_clock {
 
 void clock_attach(ao_world *world);
 void clock_begin_run(virtual_clock *clock);
+/* Whether nothing is due, however late. */
+bool clock_is_idle(const virtual_clock *clock);
 
 static inline int64_t world_now(const ao_world *world) {
     return world->clock->now_us;

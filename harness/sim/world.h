@@ -21,6 +21,7 @@ typedef struct observer {
     void (*crashed)(ao_node *node);
     void (*checkpoint)(ao_node *node, const command *checkpoint);
     void (*describe)(ao_world *world, const event *event, text *out);
+    bool (*may_run_on)(const ao_world *world); /* past the settle time, if none is stated */
 } observer;
 
 typedef enum world_phase { PHASE_SETUP, PHASE_WORKLOAD, PHASE_RUN } world_phase;

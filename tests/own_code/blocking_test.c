@@ -1,6 +1,7 @@
 #include "scripted.h"
 
 #include <anyorder/blocking.h>
+#include <stdlib.h>
 
 /* The client asks the server to double each command's number. */
 struct client {
@@ -136,6 +137,74 @@ TEST(misuse_is_named) {
     }
 }
 
+/* ---- Waits that do not end ---- */
+
+static void serve_without_timeout(ao_node *node) {
+    for (;;) {
+        ao_receive(node, "Ask");
+        ao_call(node, "server", "Double", &(struct call){0}, sizeof(struct call), .reply = "Doubled");
+    }
+}
+
+static void try_for_long(ao_node *node) {
+    for (int64_t *tries = ao_state(node); *tries < 100; ++*tries) ao_sleep(node, AO_SECONDS(5));
+}
+
+static void set_up_waits(ao_world *world) {
+    ao_node *client = ao_add_blocking_node(world, "client", .start = serve_without_timeout);
+    ao_accept(client, "Ask");
+    ao_accept(client, "Doubled");
+    ao_on(ao_add_node(world, "server"), "Double", double_it);
+    ao_add_blocking_node(world, "patient", .state_size = sizeof(int64_t), .start = try_for_long);
+    ao_accept(ao_add_blocking_node(world, "poller", .state_size = sizeof(int64_t), .start = poll_for_ever),
+              "Poke");
+    ao_link(world, .allow = AO_LOSE);
+    ao_command(world, "client", "Ask", 0, NULL);
+}
+
+static const ao_model waits = {"waits", .setup = set_up_waits};
+
+TEST(a_bounded_loop_is_run_to_its_end_and_an_endless_one_no_further) {
+    ao_script *script = ao_script_open(&waits, .on_failure = fail_test);
+    ao_script_finish(script);
+    ao_expect_int(script, *(int64_t *)ao_state(ao_find("patient")), 100);
+    ao_expect_int(script, ao_now(), AO_SECONDS(500));
+    ao_script_close(script);
+}
+
+TEST(a_call_that_is_never_answered_is_stuck) {
+    ao_script *script = ao_script_open(&waits, .on_failure = keep_report);
+    ao_script_drop(script, "server->client Doubled", 1);
+    ao_script_finish(script);
+    assert_reported("stuck: Doubled");
+    ao_script_close(script);
+}
+
+static void set_up_crowd(ao_world *world) {
+    for (int number = 0; number < 600; number++) {
+        char name[16];
+        snprintf(name, sizeof name, "node%d", number);
+        ao_add_blocking_node(world, name, .state_size = sizeof(int64_t), .start = try_for_long);
+    }
+    ao_contract(world, .settle_us = 1);
+}
+
+static long data_kib(void) {
+    char status[8192] = {0};
+    FILE *file = fopen("/proc/self/status", "r");
+    assert_true(fread(status, 1, sizeof status - 1, file));
+    fclose(file);
+    return strtol(strstr(status, "VmData:") + strlen("VmData:"), NULL, 10);
+}
+
+TEST(stacks_do_not_count_against_the_limit_on_data) {
+    static const ao_model crowd = {"crowd", .setup = set_up_crowd};
+    long before = data_kib();
+    ao_script *script = ao_script_open(&crowd, .horizon_us = 1, .on_failure = fail_test);
+    assert_true(data_kib() - before < 4 << 20);
+    ao_script_close(script);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_returns_its_reply_or_times_out_and_ignores_a_late_one),
@@ -143,6 +212,9 @@ int main(void) {
         cmocka_unit_test(a_command_that_a_crash_cut_short_is_given_again),
         cmocka_unit_test(a_loop_that_polls_gets_its_commands_and_lets_the_run_end),
         cmocka_unit_test(misuse_is_named),
+        cmocka_unit_test(stacks_do_not_count_against_the_limit_on_data),
+        cmocka_unit_test(a_bounded_loop_is_run_to_its_end_and_an_endless_one_no_further),
+        cmocka_unit_test(a_call_that_is_never_answered_is_stuck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

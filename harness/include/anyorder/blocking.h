@@ -50,7 +50,8 @@ typedef struct ao_call_config {
 const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config);
 #define ao_call(node, ...) ao_call_at(AO_HERE, node, AO_STRUCT(ao_call_config, .to = __VA_ARGS__))
 
-/* Timeouts and sleeps are the node's timer "Wake". A node in one does not keep the run from ending. */
+/* Timeouts and sleeps are the node's timer "Wake". A loop around them that never ends settles as a periodic
+ * timer does. A node that is left waiting where the reference run leaves none is `stuck`. */
 void ao_sleep_at(ao_site site, ao_node *node, int64_t duration_us);
 #define ao_sleep(node, duration_us) ao_sleep_at(AO_HERE, node, duration_us)
 

@@ -65,6 +65,22 @@ typedef enum ao_ending {
 void ao_end_run(ao_site site, ao_ending ending, const char *property, const char *format, ...)
     AO_PRINTF(4, 5);
 
+/* ---- Handlers that wait ----
+ * One that is left waiting at the end is `stuck`, unless the reference run leaves one at the same place. A
+ * loop around a wait with a timeout is run to its end, or settles like a periodic timer if it has none. */
+
+typedef struct ao_wait {
+    uint64_t task;     /* tells the node's waiting handlers apart, such as a coroutine's address */
+    uint64_t place;    /* a hash of where it waits, which is the same in every run: its call stack, say */
+    uint64_t likeness; /* if not 0, a second such hash, which is the same for one loop whoever called it */
+    const char *name;  /* of the finding; by default the type of the event that began the handler */
+    bool has_timeout;  /* the host has set a timer that ends it, and that timer is not periodic */
+} ao_wait;
+/* Call the first in a handler just before the task is suspended, and the second when it goes on or is given
+ * up. A crash ends the node's waits. The site's file and the name must stay valid until the run ends. */
+void ao_wait_begin(ao_site site, ao_node *node, ao_wait wait);
+void ao_wait_end(ao_node *node, uint64_t task);
+
 /* ---- Kinds of fault of a host's own ----
  * Such a kind is parsed, printed, drawn, swept, shrunk and shown like any other. */
 

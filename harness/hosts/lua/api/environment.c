@@ -1,5 +1,6 @@
 /* Puts together what a Lua state can call. */
 #include "lua/api/modules.h"
+#include "lua/runtime/catching.h"
 #include "lua/runtime/chunk.h"
 #include "lua/runtime/world.h"
 
@@ -19,32 +20,6 @@ void add_weak_table(lua_State *lua, const void *key) {
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, key);
-}
-
-/* For the library files: resumes a coroutine, whose errors are then findings. */
-static int resume(lua_State *lua) {
-    argument_require(lua, 1, LUA_TTHREAD);
-    lua_State *coroutine = lua_tothread(lua, 1);
-    int arguments = lua_gettop(lua) - 1;
-    if (lua_status(coroutine) != LUA_YIELD || !lua_checkstack(coroutine, arguments))
-        mistake(lua, "the coroutine that called ao.wait has been resumed by something else");
-    lua_xmove(lua, coroutine, arguments);
-    state_resume(coroutine, lua, arguments);
-    return 0;
-}
-
-static int create_coroutine(lua_State *lua) {
-    call_original(lua);
-    state_count_instructions(lua_tothread(lua, -1));
-    return 1;
-}
-
-static int wrap_coroutine(lua_State *lua) {
-    call_original(lua);
-    lua_getupvalue(lua, -1, 1);
-    state_count_instructions(lua_tothread(lua, -1));
-    lua_pop(lua, 1);
-    return 1;
 }
 
 static int last_command(lua_State *lua) {
@@ -76,16 +51,15 @@ static int mark_as_library(lua_State *lua) {
     return 0;
 }
 
-static const api_function private_functions[] = {{"resume", resume, IN_HANDLER},
-                                                 {"last_command", last_command, IN_CHECK},
-                                                 {"nearest", nearest, ANYWHERE},
-                                                 {0}};
+static const api_function private_functions[] = {
+    {"last_command", last_command, IN_CHECK}, {"nearest", nearest, ANYWHERE}, {0}};
 static const api_function library_functions[] = {
     {"mistake", report_mistake, ANYWHERE}, {"library", mark_as_library, ANYWHERE}, {0}};
 
 static int open_private(lua_State *lua) {
     lua_newtable(lua);
     add_functions(lua, private_functions);
+    add_functions(lua, waiting_functions);
     add_functions(lua, data_file_functions);
     return 1;
 }
@@ -109,8 +83,7 @@ void open_environment(lua_State *lua) {
         luaL_requiref(lua, libraries[at].name, libraries[at].func, true);
         lua_pop(lua, 1);
     }
-    replace_functions(lua, "coroutine",
-                      (const luaL_Reg[]){{"create", create_coroutine}, {"wrap", wrap_coroutine}, {0}});
+    open_catching(lua);
     open_ordering(lua);
     open_repeatable(lua);
     open_loading(lua);

@@ -27,6 +27,28 @@ ao_site place_of_caller(lua_State *lua) {
     return innermost;
 }
 
+/* A function counts once, at its innermost call, so that a loop by recursion stays at one place. */
+uint64_t place_of_stack(lua_State *lua, ao_site *site) {
+    uint64_t functions[MAX_FRAMES_SEARCHED], place = 0;
+    int count = 0;
+    lua_Debug frame;
+    *site = (ao_site){0};
+    for (int level = 1; level < MAX_FRAMES_SEARCHED && lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        const source *source = source_of_chunk(frame.source);
+        if (!source || source->is_built_in) continue;
+        if (!site->file && !source->is_library) *site = (ao_site){source->path, frame.currentline};
+        uint64_t function = functions[count] = source->hash + ((uint64_t)frame.linedefined << 32);
+        int first = 0;
+        while (functions[first] != function) first++;
+        if (first < count) continue;
+        count++;
+        place =
+            (place ^ place >> 29 ^ (function + (uint64_t)frame.currentline)) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return place;
+}
+
 ao_site place_of_function(lua_State *lua) {
     lua_Debug function;
     lua_pushvalue(lua, -1);

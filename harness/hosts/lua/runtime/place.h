@@ -6,6 +6,9 @@
 
 /* The innermost frame that is in neither C nor a library file. */
 ao_site place_of_caller(lua_State *lua);
+/* A hash of the lines that the coroutine is in, outside the built-in files. `site` gets the innermost that is
+ * in no library, if there is one. */
+uint64_t place_of_stack(lua_State *lua, ao_site *site);
 /* Where the function on top of the stack is defined, or else the place of the caller, if that is in a
  * library. */
 ao_site place_of_function(lua_State *lua);

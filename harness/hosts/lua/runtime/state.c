@@ -3,6 +3,7 @@
 
 #include "kit/coverage.h"
 #include "kit/watchdog.h"
+#include "lua/runtime/origin.h"
 #include "lua/runtime/place.h"
 
 #include <inttypes.h>
@@ -64,9 +65,8 @@ static void check_memory(lua_State *lua) {
 
 static int end_with_error(lua_State *lua) {
     check_memory(lua);
-    ao_site site = place_of_caller(lua);
-    place_add_error(ending_begin_error(&state_of(lua)->ending, site, "Lua"), lua, site);
-    end_with_traceback(lua);
+    origin_end(lua);
+    state_abandon(state_of(lua));
 }
 
 static void hook(lua_State *lua, lua_Debug *event) {
@@ -147,6 +147,7 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
     enum phase outer_phase = state->phase;
     int top = lua_gettop(state->main);
     if (!outer_exit_point) state->instructions_left = the_limits.instructions;
+    state->entries += !outer_exit_point;
     state->exit_point = &exit_point;
     state->phase = phase;
     struct state *outer_watched = watchdog_watch(state);
@@ -160,7 +161,8 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
     state->exit_point = outer_exit_point;
     state->phase = outer_phase;
     /* Its world may not run again for long, and each scenario has one. */
-    if (state->arena.refused_size && state->arena.saved_size && !outer_exit_point) arena_restore(&state->arena);
+    if (state->arena.refused_size && state->arena.saved_size && !outer_exit_point)
+        arena_restore(&state->arena);
     return !state->is_abandoned;
 }
 

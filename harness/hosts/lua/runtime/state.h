@@ -37,6 +37,7 @@ typedef struct state {
     lua_State *spare, *saved_spare; /* the coroutine that the next handler runs in */
     phase phase;
     int64_t instructions_left;
+    uint64_t entries; /* how often it has been called from outside */
     jmp_buf *exit_point;
     bool is_used, is_abandoned;
     ending ending;

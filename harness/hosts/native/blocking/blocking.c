@@ -167,13 +167,27 @@ static void require_accepted(ao_site site, const blocking_node *self, const char
                nearest ? "\"?" : "");
 }
 
-/* The timer is periodic only so that a loop that polls for ever does not keep the run from ending. */
+static uint64_t add_to_place(uint64_t place, const char *text) {
+    for (; text && *text; text++) place = (place ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    return place;
+}
+
+/* Not its call stack, which differs between the model's builds as the compiler copies and merges calls. */
+static uint64_t place_of(ao_site site, const blocking_node *self, const char *type) {
+    uint64_t place = ((uint64_t)site.line << 48) + (uintptr_t)self->start;
+    return add_to_place(add_to_place(place, site.file), type);
+}
+
 static void suspend(ao_site site, blocking_node *self, const ao_receive_config *wanted, int64_t timeout_us) {
-    uint64_t timer = 0;
-    if (timeout_us) timer = ao_timer_set_at(site, self->node, (ao_timer){WAKE, timeout_us, .periodic = true});
+    const char *type = wanted && wanted->type ? ao_intern(wanted->type) : NULL;
+    uint64_t timer =
+        timeout_us ? ao_timer_set_at(site, self->node, (ao_timer){.name = WAKE, .after_us = timeout_us}) : 0;
+    ao_wait_begin(site, self->node,
+                  (ao_wait){.place = place_of(site, self, type), .name = type, .has_timeout = timeout_us});
     self->wanted = wanted;
     fiber_yield(&self->fiber);
     self->wanted = NULL;
+    ao_wait_end(self->node, 0);
     ao_timer_cancel_at(site, self->node, (ao_timer_filter){.id = timer});
 }
 
