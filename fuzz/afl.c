@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/shm.h>
 
 extern uint8_t *__afl_area_ptr;
 extern uint32_t __afl_final_loc;
@@ -16,6 +17,16 @@ static uint32_t slots[FEATURE_COUNT];
  * is no documented interface, which is why a test checks that features guide AFL++. */
 __attribute__((constructor)) static void claim_slots(void) {
     __sanitizer_cov_trace_pc_guard_init(slots, slots + FEATURE_COUNT);
+}
+
+/* An afl-fuzz that is killed would leave its segments behind for good. Once marked, they go with their last
+ * user, and until then Linux still lets the next target attach them. */
+static void mark_segments_for_removal(void) {
+    for (const char *const *name = (const char *[]){"__AFL_SHM_ID", "__AFL_SHM_FUZZ_ID", NULL}; *name;
+         name++) {
+        const char *id = getenv(*name);
+        if (id) shmctl((int)strtol(id, NULL, 10), IPC_RMID, NULL);
+    }
 }
 
 /* Slot 0 is the driver's sign of life. */
@@ -32,6 +43,7 @@ static void pass_features_on(void) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getenv(ENGINE_PAGE_VARIABLE)) mark_segments_for_removal();
     anyorder_target_start(ao_program_model(), (guide){features, forget_coverage});
     return 0;
 }
