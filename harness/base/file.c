@@ -70,6 +70,10 @@ bool file_exists(const char *path) {
     return !access(path, F_OK);
 }
 
+bool path_is_absent(const char *path) {
+    return access(path, F_OK) && errno == ENOENT;
+}
+
 const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

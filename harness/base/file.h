@@ -17,6 +17,8 @@ bool file_read(const char *path, text *content, problem *problem);
 bool file_write(const char *path, const void *bytes, size_t size, problem *problem);
 /* The same, but a power cut may lose it. */
 bool file_write_hastily(const char *path, const void *bytes, size_t size, problem *problem);
+/* Unlike !file_exists(), false for what may be there but cannot be reached. */
+bool path_is_absent(const char *path);
 bool file_exists(const char *path);
 const char *file_name(const char *path);
 

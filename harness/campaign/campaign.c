@@ -75,9 +75,11 @@ static void start_job(campaign *campaign, job *job) {
  * starts. */
 static void go_through_inputs(campaign *campaign) {
     survey survey = {0};
-    require(campaign, survey_read(&survey, campaign->inputs.bytes, campaign->problem) &&
+    require(campaign, folder_list(campaign->inputs.bytes, "", &survey.paths, campaign->problem) &&
+                          survey_read(&survey, campaign->problem) &&
                           survey_run(&survey, campaign->program, campaign->config->base, campaign->problem));
-    if (!campaign->is_over) inputs_remove_unneeded(&survey);
+    if (!campaign->is_over)
+        require(campaign, inputs_remove_unneeded(&survey, &(size_t){0}, campaign->problem));
     FOR_EACH(input, survey.inputs) {
         if (input->status != VERDICT_FAIL || campaign->is_over || interrupted) continue;
         suspect suspect = {.size = input->bytes.size};
@@ -238,7 +240,7 @@ bool campaign_run(const campaign_config *config, summary *summary, problem *prob
                 config->file ? list->out : campaign.scratch.bytes);
     /* An unusable folder is better heard of now than after a finding. */
     bool had_folder = folder_exists(list->out);
-    require(&campaign, folder_make(campaign.scratch.bytes, problem) &&
+    require(&campaign, out_folder_make(list->out, problem) && folder_make(campaign.scratch.bytes, problem) &&
                            folder_make(campaign.inputs.bytes, problem) &&
                            (!config->corpus ||
                             inputs_copy(campaign.inputs.bytes, config->corpus, &(size_t){0}, problem)));

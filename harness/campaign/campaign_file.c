@@ -61,7 +61,7 @@ bool campaign_file_read(const char *folder, campaign_file *file, summary *summar
 }
 
 bool campaign_file_lock(campaign_file *file, const char *folder, problem *problem) {
-    if (!folder_make(folder, problem)) return false;
+    if (!out_folder_make(folder, problem)) return false;
     file->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     /* Some network file systems have no locks on folders, and then there is nothing to go by. */
     if (flock(file->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)

@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_SLUG_SIZE = 60 };
 
@@ -89,9 +90,17 @@ static void print_folder(text *path, const char *out, size_t out_size, const cha
     if (number > 1) text_format(path, "-%u", number);
 }
 
+bool out_folder_make(const char *out, problem *problem) {
+    if (folder_make(out, problem) &&
+        (!access(out, W_OK | X_OK) ||
+         problem_set(problem, "cannot write in the folder %s: %s", out, strerror(errno))))
+        return true;
+    return problem_set(problem, "%s; give another folder with --out", problem->text);
+}
+
 bool finding_make_folder(text *path, const char *out, const char *kind, const char *property,
                          problem *problem) {
-    bool made = folder_make(out, problem);
+    bool made = out_folder_make(out, problem);
     for (unsigned number = 1; made; number++) {
         print_folder(path, out, strlen(out), kind, property, number);
         if (!mkdir(path->bytes, 0777)) break;

@@ -11,6 +11,8 @@ void finding_examine(finding *finding, const program *program, const schedule *s
 /* Writes `found.order` into a new folder under `out`, with the input that led to it if there is one. */
 bool finding_save(finding *finding, const program *program, const char *out, const void *input, size_t size,
                   problem *problem);
+/* Makes the folder that --out names, and tests that it can be written in. */
+bool out_folder_make(const char *out, problem *problem);
 /* Makes a new folder under `out`, and gives its path with a slash at the end. */
 bool finding_make_folder(text *path, const char *out, const char *kind, const char *property,
                          problem *problem);

@@ -8,7 +8,9 @@
 bool inputs_add(const char *folder, const void *bytes, size_t size, problem *problem);
 /* Adds the inputs of another folder, if it exists, from the `*copied`th on, and counts them there. */
 bool inputs_copy(const char *folder, const char *from, size_t *copied, problem *problem);
-/* Removes the files that passed and are not needed, and returns how many. */
-size_t inputs_remove_unneeded(const survey *survey);
+/* Whether an engine or a campaign gives such names. Any bytes are an input, so nothing else tells. */
+bool is_named_as_input(const char *name);
+/* Removes the files that are named so and are not needed, and counts them. */
+bool inputs_remove_unneeded(const survey *survey, size_t *removed, problem *problem);
 
 #endif

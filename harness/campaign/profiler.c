@@ -2,6 +2,7 @@
 #include "campaign/profiler.h"
 
 #include "base/file.h"
+#include "campaign/findings.h"
 #include "search/examine.h"
 
 #include <stdio.h>
@@ -26,7 +27,7 @@ bool profiler_start(profiler *profiler, const program *program, const char *out,
     text_format(&profiler->scratch, "%s%s/.coverage-%d", *out == '-' ? "./" : "", out, getpid());
     text_format(&profiler->counter.environment,
                 is_hosted ? "ANYORDER_LCOV=%s/lcov" : "LLVM_PROFILE_FILE=%s/raw", profiler->scratch.bytes);
-    return folder_make(profiler->scratch.bytes, problem);
+    return out_folder_make(out, problem) && folder_make(profiler->scratch.bytes, problem);
 }
 
 /* Counts are written when a process ends well, so a run that would kill it is tried elsewhere first, and left
@@ -38,6 +39,7 @@ bool profiler_run(profiler *profiler, const schedule *schedule, request request,
     worker_ask(&profiler->pretester, request, &schedule->faults, &result);
     verdict_to_problem(&result.verdict, problem);
     bool valid = result.verdict.status != VERDICT_ERROR;
+    profiler->left_out += !profiler->pretester.child.pid;
     if (valid && profiler->pretester.child.pid) {
         worker_use(&profiler->counter, &schedule->context);
         worker_ask(&profiler->counter, request, &schedule->faults, &result);

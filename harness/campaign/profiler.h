@@ -9,7 +9,7 @@ typedef struct profiler {
     program counting;
     worker pretester, counter;
     text scratch, lcov; /* a folder, and the file of results */
-    uint64_t runs;
+    uint64_t runs, left_out;
 } profiler;
 
 bool profiler_start(profiler *profiler, const program *program, const char *out, problem *problem);

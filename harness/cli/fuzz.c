@@ -3,14 +3,12 @@
 #include "cli/searching.h"
 #include "cli/subcommands.h"
 
-static bool open_campaign(search *search, campaign_file *file, text *corpus) {
+static bool open_campaign(search *search, campaign_file *file) {
     invocation *invocation = search->invocation;
     problem problem;
     if (!pins_load(search)) return false;
     campaign_print_subject(&file->subject, search->config.base);
-    print_corpus_path(corpus, invocation, INPUTS_FOLDER);
     search->config.file = file;
-    search->config.corpus = corpus->bytes;
     search->summary->known = search->findings.pins.count;
     if (campaign_file_open(file, &search->findings, search->summary, &problem)) return true;
     conclude_error(invocation, "fuzz", &problem);
@@ -22,8 +20,9 @@ void fuzz_main(invocation *invocation) {
     campaign_file file = {.shard = invocation->flags.shard, .shards = invocation->flags.shards};
     text corpus = {0};
     search_begin(&search, invocation, has_flag(invocation, FLAG_KEEP_GOING) || file.shards);
-    if (search_configure(&search) &&
-        (!search.findings.is_lasting || open_campaign(&search, &file, &corpus))) {
+    print_corpus_path(&corpus, invocation, INPUTS_FOLDER);
+    if (search.findings.is_lasting || has_flag(invocation, FLAG_CORPUS)) search.config.corpus = corpus.bytes;
+    if (search_configure(&search) && (!search.findings.is_lasting || open_campaign(&search, &file))) {
         search_announce(&search);
         search_run(&search, &search.config);
         search_conclude(&search);

@@ -9,14 +9,27 @@
 #include <limits.h>
 #include <string.h>
 
+static bool lies_below(const char *path, const char *folder) {
+    char real[PATH_MAX];
+    return realpath(folder, real) && string_starts(path, real) && path[strlen(real)] == '/';
+}
+
+/* It is among this model's seeds: in the corpus or, if none is named, in any. */
 static bool is_seed_already(const source *source, const invocation *invocation) {
-    char path[PATH_MAX], corpus[PATH_MAX];
-    if (source->kind != SOURCE_FILE || has_flag(invocation, FLAG_NAME) || !realpath(source->name, path) ||
-        !strstr(path, "/regressions/"))
+    char path[PATH_MAX];
+    if (source->kind != SOURCE_FILE || has_flag(invocation, FLAG_NAME) || !realpath(source->name, path))
         return false;
-    if (!has_flag(invocation, FLAG_CORPUS)) return true;
-    return realpath(invocation->flags.values[FLAG_CORPUS], corpus) && string_starts(path, corpus) &&
-           path[strlen(corpus)] == '/';
+    text seeds = {0}, ending = {0};
+    print_corpus_path(&seeds, invocation, "regressions");
+    text_add(&ending, "/");
+    print_slug(&ending, invocation->program.model->name);
+    text_format(&ending, "/regressions/%s", file_name(path));
+    bool is_seed = lies_below(path, seeds.bytes) ||
+                   (!has_flag(invocation, FLAG_CORPUS) &&
+                    !strcmp(path + strlen(path) - MIN(strlen(path), ending.size), ending.bytes));
+    text_free(&seeds);
+    text_free(&ending);
+    return is_seed;
 }
 
 static void print_seed_name(text *out, const source *source, const invocation *invocation,

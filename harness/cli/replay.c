@@ -179,8 +179,10 @@ void replay_main(invocation *invocation) {
         conclude_error(invocation, "usage", &(struct problem){"--break needs exactly one schedule"});
         all.list.count = 0;
     }
+    if (!alone) interrupts_catch();
     FOR_EACH(path, all.list) {
         source source = {0};
+        if (conclude_if_interrupted(invocation, "the other schedules were not replayed")) break;
         if (source_open(&source, invocation, *path)) replay_source(invocation, &source, alone);
         source_free(&source);
     }

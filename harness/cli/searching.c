@@ -123,7 +123,7 @@ bool search_configure(search *search) {
     config->runs = flags->runs;
     config->seconds = has_flag(invocation, FLAG_TIME) || flags->runs ? flags->seconds : DEFAULT_SECONDS;
     search->summary->all_scenarios = !base->scenario && !base->own_commands;
-    if (choose_engines(search, &problem) &&
+    if (corpus_is_there(invocation, &problem) && choose_engines(search, &problem) &&
         sets_up(&invocation->program, base, search->summary->all_scenarios, &problem))
         return true;
     conclude_error(invocation, "fuzz", &problem);

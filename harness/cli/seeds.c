@@ -7,14 +7,27 @@ void print_corpus_path(text *out, const invocation *invocation, const char *rest
     text_format(out, "/%s", rest);
 }
 
+bool corpus_is_there(const invocation *invocation, problem *problem) {
+    const char *corpus = invocation->flags.values[FLAG_CORPUS];
+    if (!corpus) return true;
+    if (!folder_exists(corpus)) return problem_set(problem, "--corpus: there is no folder %s", corpus);
+    text own = {0};
+    print_corpus_path(&own, invocation, "");
+    if (path_is_absent(own.bytes)) {
+        text printable = {0};
+        text_add_printable(&printable, own.bytes, "");
+        fprintf(stderr, "note: --corpus adds nothing, as there is no folder %s\n", printable.bytes);
+        text_free(&printable);
+    }
+    text_free(&own);
+    return true;
+}
+
 bool seeds_list(invocation *invocation, paths *found) {
     text folder = {0};
     problem problem;
     print_corpus_path(&folder, invocation, "regressions");
-    const char *corpus = invocation->flags.values[FLAG_CORPUS];
-    bool listed = corpus && !folder_exists(corpus)
-                      ? problem_set(&problem, "--corpus: there is no folder %s", corpus)
-                      : !file_exists(folder.bytes) || folder_list(folder.bytes, ".order", found, &problem);
+    bool listed = path_is_absent(folder.bytes) || folder_list(folder.bytes, ".order", found, &problem);
     if (!listed) conclude_error(invocation, folder.bytes, &problem);
     text_free(&folder);
     return listed;

@@ -44,6 +44,8 @@ void shrink_main(invocation *invocation) {
             shrink_failure(invocation, source.name, &finding);
         else
             report_nothing_to_shrink(invocation, &source, &finding.result.verdict);
+        if (finding.result.verdict.status != VERDICT_FAIL) write_page(invocation, &finding);
+        conclude_if_interrupted(invocation, "the schedule may not be the shortest");
     }
     finding_free(&finding);
     source_free(&source);

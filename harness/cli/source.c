@@ -159,3 +159,14 @@ void source_free(source *source) {
     schedule_free(&source->schedule);
     text_free(&source->bytes);
 }
+
+bool conclude_if_interrupted(invocation *invocation, const char *means) {
+    if (!interrupted) return false;
+    text out = {0};
+    text_format(&out, "%sIt was interrupted, so %s.\n",
+                invocation->status < VERDICT_FAIL ? "INCONCLUSIVE  " : "", means);
+    conclude(invocation, (junit_case){"interrupted", VERDICT_INCONCLUSIVE, NULL, out.bytes, out.bytes, 0});
+    json_put(invocation->json, "interrupted", json_true());
+    say(invocation, &out);
+    return true;
+}

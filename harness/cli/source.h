@@ -26,4 +26,7 @@ void source_name_finding(const source *source, invocation *invocation, finding *
 bool source_fails_as_pinned(const source *source, const verdict *verdict);
 void source_free(source *source);
 
+/* If a signal has cut the subcommand short, says so, with what that `means`, and keeps it from passing. */
+bool conclude_if_interrupted(invocation *invocation, const char *means);
+
 #endif

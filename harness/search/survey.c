@@ -15,20 +15,20 @@ bool is_plain_text(const text *content) {
     return plain && strpbrk(content->bytes, " \n");
 }
 
-bool survey_read(survey *survey, const char *folder, problem *problem) {
-    if (!file_exists(folder)) return true;
-    if (!folder_list(folder, "", &survey->paths, problem)) return false;
+bool input_file_read(const char *path, text *bytes, problem *problem) {
+    if (!file_read(path, bytes, problem)) return false;
+    if (input_version(bytes->bytes, bytes->size) > INPUT_VERSION)
+        return problem_set(
+            problem, "%s holds fuzz bytes of a later version than this anyorder reads: upgrade it", path);
+    return (bytes->size <= MAX_INPUT_SIZE && !is_plain_text(bytes)) ||
+           problem_set(problem, "%s is not an engine's input; move it out of the folder of inputs", path);
+}
+
+bool survey_read(survey *survey, problem *problem) {
     FOR_EACH(path, survey->paths.list) {
         vector_push(survey->inputs, (surveyed){.path = *path, .is_needed = true});
-        text *bytes = &survey->inputs.items[survey->inputs.count - 1].bytes;
-        if (!file_read(*path, bytes, problem)) return false;
-        if (input_version(bytes->bytes, bytes->size) > INPUT_VERSION)
-            return problem_set(problem,
-                               "%s holds fuzz bytes of a later version than this anyorder reads: upgrade it",
-                               *path);
-        if (bytes->size > MAX_INPUT_SIZE || is_plain_text(bytes))
-            return problem_set(problem, "%s is not an engine's input, so %s is not a folder of inputs", *path,
-                               folder);
+        if (!input_file_read(*path, &survey->inputs.items[survey->inputs.count - 1].bytes, problem))
+            return false;
     }
     return true;
 }
@@ -72,7 +72,7 @@ bool survey_run(survey *survey, const program *program, const schedule *base, pr
                            .size = input->bytes.size};
         worker_ask(&worker, request, &base->faults, &result);
         input->status = result.verdict.status;
-        input->is_needed = false;
+        input->is_needed = input->status != VERDICT_PASS;
         const uint8_t *coverage = ((const mailbox *)worker.page.bytes)->coverage;
         for (uint32_t place = 0; place < COVERAGE_PLACES && input->status == VERDICT_PASS; place++)
             if (coverage[place]) vector_push(input->places, place);

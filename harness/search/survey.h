@@ -21,13 +21,15 @@ typedef struct survey {
     size_t places;
 } survey;
 
-/* Reads the folder, which need not exist. False if it holds a file that is no engine's input. */
-bool survey_read(survey *survey, const char *folder, problem *problem);
-/* Runs each on top of the base, and marks the needed ones among those that pass. False if the model has a
- * mistake. If it is interrupted, the inputs that it did not get to are needed. */
+/* Reads the files in `paths`, which the caller has filled. False if one is no engine's input. */
+bool survey_read(survey *survey, problem *problem);
+/* Runs each on top of the base. Those that pass and cover nothing of their own are then not needed. False if
+ * the model has a mistake. */
 bool survey_run(survey *survey, const program *program, const schedule *base, problem *problem);
 void survey_free(survey *survey);
 
+/* False if the file cannot be read, or is text or too large to be an engine's input. */
+bool input_file_read(const char *path, text *bytes, problem *problem);
 /* Any bytes are a valid input, so a file of text would pass as one and test nothing. */
 bool is_plain_text(const text *content);
 
