@@ -27,7 +27,7 @@ static void require_entry_round_trip(const entry *original) {
     require(again, "a saved finding can be read", original->headline);
     json_t *second = entry_to_json(again);
     require(json_equal(saved, second), "the same finding", original->headline);
-    require(causes_are_alike(&original->cause, &again->cause, SAME_SHAPE), "the same cause",
+    require(causes_are_alike(&original->cause, &again->cause, SAME_CLASSES), "the same cause",
             original->headline);
     json_decref(second);
     json_decref(saved);

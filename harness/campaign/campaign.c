@@ -10,7 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_US = 2000, START_SECONDS = 60 };
+enum { POLL_US = 2000, QUEUE_POLL_US = 100, START_SECONDS = 60 };
+/* A run that is stopped is taken for one that might never end if it has lasted this long, and this many times
+ * as long as the others. */
+#define LONG_RUN_SECONDS 0.5
+enum { LONG_RUN_FACTOR = 10 };
 /* An epoch ends with the inputs pruned and every engine started afresh from them, which bounds disk and
  * memory, and is when AFL++ learns what the others found. Each is twice as long as the last, up to the
  * longest. */
@@ -27,12 +31,20 @@ void campaign_gather(campaign *campaign) {
         progress_add(&summary->progress, &shared->progress);
         tally_add(&summary->tally, &shared->tally);
         summary_note_features(summary, shared->features);
-        if (shared->progress.cut_off)
+        summary->reference_was_cut_off |= shared->reference_was_cut_off;
+        if (*shared->cut_off_message && (shared->reference_was_cut_off || !summary->reference_was_cut_off))
             snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%.500s",
                      shared->cut_off_message);
     }
     summary->failures = finding_list_open_count(campaign->config->findings);
     if (!campaign->is_over) summary->seconds = before->seconds + clock_seconds() - campaign->start;
+}
+
+void campaign_count_cut_off(campaign *campaign, const char *why) {
+    summary *summary = campaign->summary;
+    campaign->before->progress.cut_off++;
+    if (!*summary->cut_off_message)
+        snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%.500s", why);
 }
 
 static void require(campaign *campaign, bool succeeded) {
@@ -53,7 +65,10 @@ static void share_inputs(campaign *campaign) {
 
 static void stop_jobs(campaign *campaign) {
     FOR_EACH(job, campaign->jobs) job->shared->stop = true;
-    FOR_EACH(job, campaign->jobs) job_stop(job);
+    FOR_EACH(job, campaign->jobs) {
+        job->last_pulse = job->shared->pulse;
+        job_stop(job);
+    }
     share_inputs(campaign);
 }
 
@@ -71,8 +86,8 @@ static void start_job(campaign *campaign, job *job) {
                                     campaign->problem));
 }
 
-/* An input that fails is followed up and then removed, as one that kills an engine would do so at each of its
- * starts. */
+/* An input that does not pass is followed up and then removed, as one that kills an engine would do so at
+ * each of its starts. */
 static void go_through_inputs(campaign *campaign) {
     survey survey = {0};
     require(campaign, folder_list(campaign->inputs.bytes, "", &survey.paths, campaign->problem) &&
@@ -81,21 +96,44 @@ static void go_through_inputs(campaign *campaign) {
     if (!campaign->is_over)
         require(campaign, inputs_remove_unneeded(&survey, &(size_t){0}, campaign->problem));
     FOR_EACH(input, survey.inputs) {
-        if (input->status != VERDICT_FAIL || campaign->is_over || interrupted) continue;
+        if (input->status == VERDICT_PASS || campaign->is_over || interrupted) continue;
         suspect suspect = {.size = input->bytes.size};
         memcpy(suspect.bytes, text_string(&input->bytes), suspect.size);
+        uint64_t unexplained = campaign->summary->unexplained;
         entry *entry = suspects_confirm(campaign, &suspect, false, true);
-        if (entry) entry->count++;
+        bool is_counted = campaign->summary->unexplained != unexplained;
+        campaign->summary->unexplained += !entry && !is_counted && input->status == VERDICT_FAIL;
         if (!campaign->is_broken) unlink(input->path);
     }
     survey_free(&survey);
 }
 
+/* The run that an engine was stopped in. If the model was no longer being called, it may be a hang. */
+static void account_for_stopped_run(campaign *campaign, job *job) {
+    engine_page *shared = job->shared;
+    if (!shared->running) return;
+    if (shared->pulse == job->last_pulse) {
+        engine_page_post_silence(shared);
+        return;
+    }
+    shared->running = false;
+    campaign->summary->unfinished++;
+    double others_seconds = clock_seconds() - campaign->start - job->run_seconds;
+    if (job->run_seconds < LONG_RUN_SECONDS ||
+        job->run_seconds * (double)(shared->progress.runs - 1) < LONG_RUN_FACTOR * others_seconds)
+        return;
+    problem why;
+    problem_write(&why,
+                  "the run was still going after %.1fs; if it never goes idle, set settle_us in the contract",
+                  job->run_seconds);
+    campaign_count_cut_off(campaign, why.text);
+}
+
 static void begin_epoch(campaign *campaign) {
     stop_jobs(campaign);
+    FOR_EACH(job, campaign->jobs) account_for_stopped_run(campaign, job);
     go_through_inputs(campaign);
     FOR_EACH(job, campaign->jobs) {
-        if (job->shared->running) engine_page_post_silence(job->shared);
         job->unexplained_deaths = 0;
         start_job(campaign, job);
     }
@@ -133,8 +171,14 @@ static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
     engine_page *shared = job->shared;
     child_drain(&job->child);
     bool has_ended = child_has_ended(&job->child);
-    job->silent_seconds = shared->progress.runs == job->last_run ? job->silent_seconds + elapsed_seconds : 0;
+    bool is_same_run = shared->progress.runs == job->last_run;
+    job->run_seconds = is_same_run && shared->running ? job->run_seconds + elapsed_seconds : 0;
+    job->silent_seconds =
+        is_same_run && shared->pulse == job->last_pulse ? job->silent_seconds + elapsed_seconds : 0;
     job->last_run = shared->progress.runs;
+    job->last_pulse = shared->pulse;
+    if (job->run_seconds > LONG_RUN_SECONDS) shared->has_long_runs = true;
+    if (campaign->config->waits_for_engine && !job->last_run) campaign->budget_start = clock_seconds();
     if (!shared->done &&
         (has_ended || job->silent_seconds > (shared->running ? job->patience_seconds : START_SECONDS)))
         replace(campaign, job, has_ended);
@@ -142,7 +186,7 @@ static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
 
 static bool has_work_left(const campaign *campaign) {
     double seconds = campaign->config->seconds;
-    if (interrupted || (seconds && clock_seconds() - campaign->start >= seconds)) return false;
+    if (interrupted || (seconds && clock_seconds() - campaign->budget_start >= seconds)) return false;
     FOR_EACH(job, campaign->jobs)
         if (!job->shared->done) return true;
     return false;
@@ -150,15 +194,17 @@ static bool has_work_left(const campaign *campaign) {
 
 /* The budget may end just as an engine reports, dies, or sits in a run that never returns. */
 static void take_last_reports(campaign *campaign) {
-    const campaign_config *config = campaign->config;
-    campaign->summary->was_interrupted = interrupted;
+    summary *summary = campaign->summary;
+    bool was_over = campaign->is_over;
     campaign_end(campaign);
-    FOR_EACH(job, campaign->jobs)
-        if (job->shared->running) engine_page_post_silence(job->shared);
-    while (!campaign->is_broken && config->findings->found.count < MAX_FINDINGS &&
-           (config->keeps_going || finding_list_open_count(config->findings) == campaign->open_before) &&
-           suspects_take_one(campaign, true))
-        continue;
+    if (!was_over)
+        FOR_EACH(job, campaign->jobs) account_for_stopped_run(campaign, job);
+    suspects_take_queued(campaign);
+    while (suspects_are_wanted(campaign) && suspects_take_one(campaign, true)) continue;
+    if (!suspects_are_wanted(campaign)) return;
+    summary->unexplained += suspects_count(campaign);
+    /* For a search that stops at a failure, it is the time until then. */
+    summary->seconds = campaign->before->seconds + clock_seconds() - campaign->start;
 }
 
 static void save(campaign *campaign) {
@@ -175,7 +221,9 @@ static void supervise(campaign *campaign) {
     double then = clock_seconds(), told = then, saved = then, epoch = then,
            epoch_seconds = FIRST_EPOCH_SECONDS;
     while (!campaign->is_over && !campaign->is_broken && has_work_left(campaign)) {
-        if (!suspects_take_one(campaign, false)) usleep(POLL_US);
+        bool was_busy = suspects_take_queued(campaign);
+        if (!(suspects_are_wanted(campaign) && suspects_take_one(campaign, false)) && !was_busy)
+            usleep(config->findings->known.count ? QUEUE_POLL_US : POLL_US);
         double now = clock_seconds();
         /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
         for (size_t at = 0; at < campaign->jobs.count && !campaign->is_over; at++)
@@ -196,6 +244,8 @@ static void supervise(campaign *campaign) {
         epoch_seconds = MIN(2 * epoch_seconds, LONGEST_EPOCH_SECONDS);
     }
     take_last_reports(campaign);
+    campaign->summary->is_under_way = campaign->is_broken;
+    campaign->summary->was_interrupted |= interrupted;
     save(campaign);
 }
 
@@ -218,7 +268,10 @@ static void add_jobs(campaign *campaign) {
             campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
         job.shared->seed = hash_pair(config->seed, number) + hash_mix(offset);
         job.shared->strategy = config->strategy;
-        job.shared->keeps_going = config->keeps_going || config->findings->pins.count;
+        job.shared->keeps_going = config->keeps_going || config->findings->known.count;
+        job.shared->keeps_workload = config->keeps_workload;
+        FOR_EACH(pin, config->findings->known)
+            job.shared->queued_failures |= failure_bit((*pin)->cause.kind, name_text((*pin)->cause.property));
         if (config->runs) job.shared->max_runs = (config->runs + number) / config->jobs;
         vector_push(campaign->jobs, job);
     }
@@ -233,7 +286,8 @@ bool campaign_run(const campaign_config *config, summary *summary, problem *prob
                          .problem = problem,
                          .before = memcpy(memory_zeroed(sizeof *summary), summary, sizeof *summary),
                          .open_before = finding_list_open_count(list),
-                         .start = clock_seconds()};
+                         .start = clock_seconds(),
+                         .budget_start = clock_seconds()};
     text_format(&campaign.scratch, "%s%s/" SCRATCH_PREFIX "%d", *list->out == '-' ? "./" : "", list->out,
                 getpid());
     text_format(&campaign.inputs, "%s%s/" INPUTS_FOLDER, config->file && *list->out == '-' ? "./" : "",

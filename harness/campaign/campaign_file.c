@@ -44,6 +44,9 @@ bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summ
         entry *pin = entry_from_json(object);
         if (!pin) return problem_set(problem, "its known bug %zu is not one of a campaign", at + 1);
         vector_push(*known, pin);
+        /* The first release only sampled them. */
+        if (pin->examined < pin->count) summary->unexplained += pin->count - pin->examined;
+        pin->count = pin->examined;
     }
     return true;
 }
@@ -86,10 +89,12 @@ static bool is_same_campaign(const campaign_file *file, const campaign_file *sav
 }
 
 static void add_known_counts(const finding_list *list, const entries *known) {
-    FOR_EACH(earlier, *known)
-        FOR_EACH(pin, list->pins)
-            if (!strcmp(file_name((*earlier)->file), file_name((*pin)->file)))
-                (*pin)->count += (*earlier)->count;
+    FOR_EACH(earlier, *known) {
+        entry *pin = entries_find_file(&list->known, (*earlier)->file);
+        if (!pin) continue;
+        pin->count += (*earlier)->count;
+        pin->examined += (*earlier)->count;
+    }
 }
 
 bool campaign_file_open(campaign_file *file, finding_list *list, summary *summary, problem *problem) {
@@ -111,6 +116,9 @@ bool campaign_file_open(campaign_file *file, finding_list *list, summary *summar
     }
     text_free(&path);
     summary->failures = finding_list_open_count(list);
+    /* This search has a budget of its own. */
+    summary->was_interrupted = summary->was_full = false;
+    summary->is_under_way = true;
     return valid && campaign_file_save(file, list, summary, problem);
 }
 
@@ -128,7 +136,7 @@ bool campaign_file_save(const campaign_file *file, const finding_list *list, con
     FOR_EACH(entry, list->found)
         if (!finding_list_save(list, *entry, problem)) return false;
     json_t *known = json_array();
-    FOR_EACH(pin, list->pins) json_append(known, entry_to_json(*pin));
+    FOR_EACH(pin, list->known) json_append(known, entry_to_json(*pin));
     json_t *state = memory_checked(json_pack(
         "{s:i, s:o, s:i, s:i, s:b, s:o, s:o}", "campaign", CAMPAIGN_VERSION, "subject",
         json_text(text_string(&file->subject)), "shard", (int)file->shard, "shards", (int)file->shards,
@@ -137,7 +145,7 @@ bool campaign_file_save(const campaign_file *file, const finding_list *list, con
     text_add_json(&content, state, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     json_decref(state);
     if (!save_report(list, CAMPAIGN_FILE, &content, problem)) return false;
-    overview overview = {summary, &list->found, &list->pins, ""};
+    overview overview = {summary, &list->found, &list->known, ""};
     overview_print_page(&content, &overview);
     if (!save_report(list, "report.html", &content, problem)) return false;
     overview_print_markdown(&content, &overview);

@@ -64,14 +64,7 @@ void cause_free(cause *cause) {
 
 bool causes_are_alike(const cause *a, const cause *b, likeness likeness) {
     if (a->kind != b->kind || a->property != b->property || a->line != b->line) return false;
-    if (likeness == SAME_SHAPE) return cause_includes(a, b) && cause_includes(b, a);
     return likeness == SAME_PLACE || a->classes == b->classes;
-}
-
-bool cause_includes(const cause *cause, const struct cause *other) {
-    FOR_EACH(shape, other->shape)
-        if (!has_shape(cause, *shape)) return false;
-    return cause->kind == other->kind && cause->property == other->property;
 }
 
 void cause_print_shape(text *out, const cause *cause) {

@@ -5,14 +5,12 @@
 #include "report/entry.h"
 
 /* Causes that are alike always have the same kind, property and line. */
-typedef enum likeness { SAME_PLACE, SAME_CLASSES, SAME_SHAPE } likeness;
+typedef enum likeness { SAME_PLACE, SAME_CLASSES } likeness;
 
 cause cause_of(const result *failure);
 void cause_free(cause *cause);
 
 bool causes_are_alike(const cause *a, const cause *b, likeness likeness);
-/* Whether `cause` has the kind and property of `other`, and every fault of its shape. */
-bool cause_includes(const cause *cause, const struct cause *other);
 void cause_print_shape(text *out, const cause *cause);
 
 #endif

@@ -18,9 +18,9 @@ typedef struct job {
     uint64_t counted[MAX_SUSPECT_GROUPS]; /* of each suspect group, so far */
     size_t shared_inputs;
     unsigned unexplained_deaths;
-    uint64_t first_run;    /* of its present process */
-    uint64_t last_run;     /* that it was seen in */
-    double silent_seconds; /* since then */
+    uint64_t first_run;                 /* of its present process */
+    uint64_t last_run, last_pulse;      /* when it was last looked at */
+    double run_seconds, silent_seconds; /* since each of those changed */
     double patience_seconds;
 } job;
 

@@ -11,7 +11,8 @@
 
 void finding_list_free(finding_list *list) {
     entries_free(&list->found);
-    entries_free(&list->pins);
+    entries_free(&list->known);
+    pins_free(&list->pins);
     table_free(&list->by_signature);
     table_free(&list->by_place);
 }
@@ -26,12 +27,20 @@ void finding_list_add_pin(finding_list *list, const finding *finding) {
     entry *pin = entry_create(finding);
     pin->cause = cause_of(&finding->result);
     pin->state = ENTRY_PINNED;
-    vector_push(list->pins, pin);
+    vector_push(list->known, pin);
+    list->pins.rerun.program = list->program;
+    if (pin->cause.kind != FAILURE_NONDETERMINISTIC) pins_add(&list->pins, pin, &finding->result.schedule);
 }
 
 entry *entries_find(const entries *entries, const cause *cause, likeness likeness) {
     FOR_EACH(entry, *entries)
         if (causes_are_alike(&(*entry)->cause, cause, likeness)) return *entry;
+    return NULL;
+}
+
+entry *entries_find_file(const entries *entries, const char *file) {
+    FOR_EACH(entry, *entries)
+        if (!strcmp(file_name((*entry)->file), file_name(file))) return *entry;
     return NULL;
 }
 

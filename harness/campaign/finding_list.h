@@ -5,16 +5,18 @@
 #include "base/table.h"
 #include "campaign/cause.h"
 #include "campaign/findings.h"
+#include "campaign/pins.h"
 
-enum { MAX_FINDINGS = 200 };
+enum { MAX_FINDINGS = 200 }; /* that are open */
 
 /* With its first three members set and the others zeroed, it is empty. */
 typedef struct finding_list {
     const program *program;
     const char *out;
     bool is_lasting; /* each finding's folder gets a `finding.json`, from which a later search resumes */
-    entries found, pins;
-    table by_signature, by_place; /* the entry that a suspect group's last sample turned out to be */
+    entries found, known;
+    pins pins;                    /* the patterns of the known ones, in a search */
+    table by_signature, by_place; /* the finding that a suspect group's last sample turned out to be */
 } finding_list;
 
 void finding_list_free(finding_list *list);
@@ -31,6 +33,8 @@ bool finding_list_save(const finding_list *list, const entry *entry, problem *pr
 
 /* The first whose cause is like this one, or NULL. */
 entry *entries_find(const entries *entries, const cause *cause, likeness likeness);
+/* The first whose file has the same name, in whichever folder, or NULL. */
+entry *entries_find_file(const entries *entries, const char *file);
 /* Adds the findings in the folders below `out`, with their files named from there. */
 bool entries_read(entries *found, const char *out, problem *problem);
 /* Gives `entry` all that `other` holds but its count, and the other way round. */

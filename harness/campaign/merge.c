@@ -65,7 +65,9 @@ static void name_missing(const parts *all, summary *summary) {
         else
             text_format(&names, "%s%u/%u", names.size ? ", " : "", shard, shards);
     }
-    if (names.size) snprintf(summary->missing, sizeof summary->missing, "%.500s", names.bytes);
+    if (names.size)
+        snprintf(summary->missing, sizeof summary->missing, "%.500s%s", names.bytes,
+                 names.size > 500 ? "..." : "");
     text_free(&names);
 }
 
@@ -90,6 +92,7 @@ static void add_entry(entries *entries, entry *alike, entry *entry) {
     if (is_open != (alike->state == ENTRY_OPEN) ? is_open : entry_is_shorter(entry, alike))
         entry_exchange(alike, entry);
     alike->count += entry->count;
+    alike->examined += entry->examined;
     entry_free(entry);
 }
 
@@ -123,8 +126,7 @@ static bool copy_finding(const finding_list *list, entry *entry, const entries *
 static bool add_part(part *part, finding_list *list, summary *summary, problem *problem) {
     summary_add(summary, part->summary);
     FOR_EACH(entry, part->found) add_entry(&list->found, find_alike(&list->found, *entry), *entry);
-    FOR_EACH(pin, part->known)
-        add_entry(&list->pins, entries_find(&list->pins, &(*pin)->cause, SAME_SHAPE), *pin);
+    FOR_EACH(pin, part->known) add_entry(&list->known, entries_find_file(&list->known, (*pin)->file), *pin);
     part->found.count = part->known.count = 0;
     text from = {0}, to = {0};
     text_format(&from, "%s/" INPUTS_FOLDER, part->folder);
@@ -157,7 +159,7 @@ static bool write_merged(const parts *all, finding_list *list, summary *summary,
     FOR_EACH(entry, list->found) valid = valid && copy_finding(list, *entry, &earlier, problem);
     valid = valid && triage_again(list, false, problem);
     name_missing(all, summary);
-    summary->known = list->pins.count;
+    summary->known = list->known.count;
     summary->failures = finding_list_open_count(list);
     valid = valid && campaign_file_save(&file, list, summary, problem);
     entries_free(&earlier);

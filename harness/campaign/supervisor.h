@@ -12,22 +12,28 @@ typedef struct campaign {
     problem *problem;
     VECTOR(job) jobs;
     text scratch, inputs; /* folders */
-    double start, triage_seconds;
+    double start, budget_start, triage_seconds;
     size_t open_before; /* findings */
     size_t turn;        /* of the suspect groups that have been sampled before */
     bool is_over, is_broken;
 } campaign;
 
 void campaign_gather(campaign *campaign);
+void campaign_count_cut_off(campaign *campaign, const char *why);
 /* Stops the engines. */
 void campaign_end(campaign *campaign);
 
-/* Confirms a suspect, and returns its finding or pin. NULL if it passes, or the campaign is broken. */
+/* False once the search has found what it came for, or is broken. */
+bool suspects_are_wanted(const campaign *campaign);
+/* Confirms a suspect, and counts it for its finding or pin, which it returns. NULL if it passes, or the
+ * campaign is broken. */
 entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass);
 /* Follows up the suspect group that is most likely to be news, if any is worth the time. Returns whether
  * there was one. At the end of the search, only those that could change its verdict are. */
 bool suspects_take_one(campaign *campaign, bool at_end);
-/* Adds what the engines have counted to the findings and pins. */
-void suspects_count(campaign *campaign);
+/* Follows up all that may be a pin's. Returns whether there was one. */
+bool suspects_take_queued(campaign *campaign);
+/* Adds what the engines have counted to the findings, and returns how many belong to none yet. */
+uint64_t suspects_count(campaign *campaign);
 
 #endif

@@ -1,5 +1,6 @@
-/* Follows up what the engines report. Shrinking is slow next to failing, so failures that look like known
- * ones are only sampled, in a bounded share of the time. */
+/* Follows up what the engines report. Each failure that may be a pin's is tested. Shrinking is slow next to
+ * failing, so those that look like a finding, which makes the search red anyway, are only sampled, in a
+ * bounded share of the time. */
 #include "base/clock.h"
 #include "campaign/supervisor.h"
 
@@ -9,8 +10,6 @@
  */
 enum { TOLERATED_DEATHS = 20 };
 #define SAMPLING_SHARE 0.15
-/* A pin turns failures green, so this many of those that look like it are followed up whatever it costs. */
-enum { LEAST_SAMPLES_OF_PIN = 24 };
 
 typedef enum urgency { NO_NEWS, SAMPLED_BEFORE, NEW_FAULTS, NEW_PLACE } urgency;
 
@@ -48,30 +47,84 @@ static void report_mistake(campaign *campaign, finding *finding, const suspect *
 
 static entry *report_failure(campaign *campaign, finding *finding, const suspect *suspect) {
     const campaign_config *config = campaign->config;
-    if (!config->keeps_going && !config->findings->pins.count) campaign_end(campaign);
+    if (!config->keeps_going && !config->findings->known.count) campaign_end(campaign);
     finding->found_after =
         config->jobs > 1 ? campaign->summary->progress.runs : campaign->before->progress.runs + suspect->run;
     triage triage = {config->findings, config->listener.triage, suspect->bytes, suspect->size, NULL};
     if (!triage_failure(&triage, finding, campaign->problem)) give_up(campaign);
-    bool has_news = finding_list_open_count(config->findings) > campaign->open_before;
-    if ((has_news && !config->keeps_going) || config->findings->found.count >= MAX_FINDINGS)
-        campaign_end(campaign);
+    campaign->summary->was_full |= finding_list_open_count(config->findings) >= MAX_FINDINGS;
+    if (!suspects_are_wanted(campaign)) campaign_end(campaign);
     return triage.entry;
 }
 
-entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass) {
+bool suspects_are_wanted(const campaign *campaign) {
+    bool has_news = finding_list_open_count(campaign->config->findings) > campaign->open_before;
+    return !campaign->is_broken && !campaign->summary->was_full &&
+           (campaign->config->keeps_going || !has_news);
+}
+
+static request request_for(const suspect *suspect) {
+    return (request){.kind = REQUEST_RUN_BYTES,
+                     .bytes = suspect->bytes,
+                     .size = MIN(suspect->size, sizeof suspect->bytes)};
+}
+
+/* In fresh processes. `other` is a failure that the suspect led to, or NULL for its own. */
+static entry *confirm(campaign *campaign, const suspect *suspect, const schedule *other, bool also_optimized,
+                      bool may_pass) {
     finding finding = {0};
+    const verdict *verdict = &finding.result.verdict;
     entry *entry = NULL;
-    request request = {.kind = REQUEST_RUN_BYTES,
-                       .bytes = suspect->bytes,
-                       .size = MIN(suspect->size, sizeof suspect->bytes)};
     campaign_gather(campaign);
-    finding_examine(&finding, campaign->program, campaign->config->base, request, also_optimized);
+    finding_examine(&finding, campaign->program, other ? other : campaign->config->base,
+                    other ? (request){0} : request_for(suspect), also_optimized);
     if (suspect->verdict.error == ERROR_OWN) finding.result.verdict = suspect->verdict;
-    if (finding.result.verdict.status < VERDICT_FAIL && !may_pass) blame_leftover_state(&finding, suspect);
-    if (finding.result.verdict.status == VERDICT_ERROR) report_mistake(campaign, &finding, suspect);
-    if (finding.result.verdict.status == VERDICT_FAIL) entry = report_failure(campaign, &finding, suspect);
+    if (verdict->status < VERDICT_FAIL && !may_pass) blame_leftover_state(&finding, suspect);
+    if (verdict->status == VERDICT_INCONCLUSIVE) campaign_count_cut_off(campaign, verdict->message);
+    if (verdict->status == VERDICT_ERROR) report_mistake(campaign, &finding, suspect);
+    if (verdict->status == VERDICT_FAIL) entry = report_failure(campaign, &finding, suspect);
     finding_free(&finding);
+    return entry;
+}
+
+/* The failure that the pins have left in their last run. Equal ones are shrunk once. */
+static entry *confirm_other_bug(campaign *campaign, const suspect *suspect) {
+    finding_list *list = campaign->config->findings;
+    const result *last = &list->pins.rerun.last;
+    unsigned classes = 0;
+    FOR_EACH(fault, last->schedule.faults) classes |= fault_class(fault->kind);
+    uint64_t signature = hash_pair(failure_place(&list->pins.rerun), classes);
+    entry *entry = last->verdict.status == VERDICT_FAIL ? table_get(&list->by_signature, signature) : NULL;
+    if (entry) return entry;
+    schedule other = {0};
+    schedule_copy(&other, &last->schedule);
+    entry = confirm(campaign, suspect, &other, true, false);
+    if (entry && entry->state == ENTRY_OPEN) *table_place(&list->by_signature, signature) = entry;
+    schedule_free(&other);
+    return entry;
+}
+
+static void count_pinned_run(campaign *campaign) {
+    const context *context = &campaign->config->findings->pins.rerun.context;
+    uint64_t *counter = tally_counter(&campaign->before->tally, TALLY_PINNED, name_text(context->scenario));
+    /* Around a seed, most runs may well end as the seed does. */
+    if (counter && !campaign->config->base->faults.count) ++*counter;
+}
+
+entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_optimized, bool may_pass) {
+    pins *pins = &campaign->config->findings->pins;
+    entry *entry = NULL;
+    bool has_died = suspect->run && suspect->verdict.status == VERDICT_PASS;
+    attribution whose =
+        pins->all.count && suspect->verdict.status != VERDICT_ERROR
+            ? pins_attribute(pins, campaign->config->base, request_for(suspect), has_died, &entry)
+            : NOT_FAILING;
+    if (whose == BY_PIN && suspect->run) count_pinned_run(campaign);
+    if (whose == BY_OTHER_BUG) entry = confirm_other_bug(campaign, suspect);
+    if (whose == NOT_FAILING) entry = confirm(campaign, suspect, NULL, also_optimized, may_pass);
+    campaign->summary->unexplained += whose == UNDECIDED;
+    if (entry) entry->count++;
+    if (entry && entry->state == ENTRY_PINNED) entry->examined++;
     return entry;
 }
 
@@ -80,36 +133,53 @@ static urgency urgency_of(const campaign *campaign, const suspect_group *group, 
     if (!group->has_sample) return NO_NEWS;
     const entry *at_place = table_get(&list->by_place, hash_mix(group->place));
     if (!at_place) return NEW_PLACE;
-    if (at_end && (interrupted || at_place->state == ENTRY_OPEN)) return NO_NEWS;
+    if (at_end) return NO_NEWS;
     if (!table_get(&list->by_signature, group->signature)) return NEW_FAULTS;
-    if (at_place->state == ENTRY_PINNED && at_place->examined < LEAST_SAMPLES_OF_PIN) return SAMPLED_BEFORE;
     bool has_time = campaign->triage_seconds < SAMPLING_SHARE * (clock_seconds() - campaign->start);
-    return has_time && !at_end ? SAMPLED_BEFORE : NO_NEWS;
+    return has_time ? SAMPLED_BEFORE : NO_NEWS;
+}
+
+static entry *follow_up(campaign *campaign, job *job, const suspect *suspect) {
+    bool is_death = suspect->verdict.status == VERDICT_PASS && !suspect->was_silent;
+    bool may_be_kill =
+        is_death && (suspect->was_killed || (job->engine == ENGINE_AFL && campaign->config->keeps_going &&
+                                             job->unexplained_deaths < TOLERATED_DEATHS));
+    entry *entry =
+        suspects_confirm(campaign, suspect, job->engine == ENGINE_RANDOM, suspect->was_silent || may_be_kill);
+    job->unexplained_deaths += !entry && is_death;
+    /* AFL++ has replaced its target by itself. */
+    campaign->summary->replaced += !entry && is_death && !suspect->was_killed;
+    /* A run that outlasts the patience may be a hang, or only slow. Once hangs are known, waiting for each is
+     * waste. */
+    if (suspect->was_silent)
+        job->patience_seconds = entry ? campaign->program->timeout_seconds / 10 : job->patience_seconds * 2;
+    return entry;
 }
 
 static void take(campaign *campaign, job *job, suspect_group *group, bool is_sample) {
     finding_list *list = campaign->config->findings;
     suspect suspect = group->sample;
     uint64_t place = group->place, signature = group->signature;
-    bool is_death = suspect.verdict.status == VERDICT_PASS && !suspect.was_silent;
-    bool may_be_kill =
-        is_death && (suspect.was_killed || (job->engine == ENGINE_AFL && campaign->config->keeps_going &&
-                                            job->unexplained_deaths < TOLERATED_DEATHS));
     double start = clock_seconds();
-    suspects_count(campaign);
-    entry *entry =
-        suspects_confirm(campaign, &suspect, job->engine == ENGINE_RANDOM, suspect.was_silent || may_be_kill);
+    job->counted[group - job->shared->groups]++;
+    entry *entry = follow_up(campaign, job, &suspect);
     if (is_sample) campaign->triage_seconds += clock_seconds() - start;
-    if (entry)
+    if (entry && entry->state == ENTRY_OPEN)
         *table_place(&list->by_signature, signature) = *table_place(&list->by_place, hash_mix(place)) = entry;
-    if (entry && entry->state == ENTRY_PINNED) entry->examined++;
-    if (!entry) job->counted[group - job->shared->groups] = group->count;
-    job->unexplained_deaths += !entry && is_death;
-    /* A run that outlasts the patience may be a hang, or only long. Once hangs are known, waiting for each is
-     * waste. */
-    if (suspect.was_silent)
-        job->patience_seconds = entry ? campaign->program->timeout_seconds / 10 : job->patience_seconds * 2;
     group->has_sample = false;
+}
+
+bool suspects_take_queued(campaign *campaign) {
+    bool took = false;
+    FOR_EACH(job, campaign->jobs) {
+        engine_page *shared = job->shared;
+        for (unsigned end = shared->queued; shared->taken != end && suspects_are_wanted(campaign);
+             took = true) {
+            follow_up(campaign, job, &shared->queue[shared->taken % SUSPECT_QUEUE_SIZE]);
+            shared->taken++;
+        }
+    }
+    return took;
 }
 
 bool suspects_take_one(campaign *campaign, bool at_end) {
@@ -129,16 +199,19 @@ bool suspects_take_one(campaign *campaign, bool at_end) {
     return true;
 }
 
-void suspects_count(campaign *campaign) {
+uint64_t suspects_count(campaign *campaign) {
     const finding_list *list = campaign->config->findings;
+    uint64_t others = 0;
     FOR_EACH(job, campaign->jobs)
         for (size_t at = 0; at < MIN(job->shared->group_count, MAX_SUSPECT_GROUPS); at++) {
             const suspect_group *group = &job->shared->groups[at];
             entry *entry = table_get(&list->by_signature, group->signature);
             if (!entry && campaign->is_over) entry = table_get(&list->by_place, hash_mix(group->place));
-            uint64_t count = group->count;
-            if (!entry) continue;
-            entry->count += count - job->counted[at];
-            job->counted[at] = count;
+            /* A sample that waits is counted when it is taken. */
+            uint64_t count = group->count, waiting = group->has_sample && !campaign->is_over;
+            uint64_t more = count - MIN(count, job->counted[at] + waiting);
+            *(entry ? &entry->count : &others) += more;
+            if (entry) job->counted[at] += more;
         }
+    return others;
 }

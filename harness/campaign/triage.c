@@ -1,13 +1,10 @@
-/* Takes a failure to its cause, and enters it in the list of findings.
- *
- * It is a pin's if it shrinks to that pin's place and shape. Otherwise it is grouped more coarsely, by its
- * place and its classes of fault: one bug has many shapes, and the search is red whichever group it lands in.
- */
+/* Takes a failure that is no pin's to its cause, and enters it in the list of findings. Failures are grouped
+ * coarsely, by their place and their classes of fault: one bug has many shapes, and the search is red
+ * whichever group it lands in. */
 #include "campaign/triage.h"
 
 #include "base/file.h"
 #include "schedule/order.h"
-#include "shrink/shrink.h"
 #include "worker/child.h"
 
 #include <anyorder/host.h>
@@ -15,46 +12,30 @@
 #include <string.h>
 
 static bool tells_causes_apart(const finding_list *list) {
-    return list->is_lasting || list->pins.count;
+    return list->is_lasting || list->known.count;
 }
 
-static bool includes_a_pin(const finding_list *list, const cause *cause) {
-    FOR_EACH(pin, list->pins)
-        if (cause_includes(cause, &(*pin)->cause)) return true;
-    return false;
-}
-
-/* False if it does not fail. */
-static bool shrink_copy(const finding_list *list, const schedule *schedule, bool keeps_line, finding *copy) {
-    finding_examine(copy, list->program, schedule, (request){0}, true);
-    if (copy->result.verdict.status != VERDICT_FAIL) return false;
-    shrink(list->program, copy->sanitized, keeps_line, &copy->result);
-    return true;
-}
-
-/* A pinned bug can also show at another line, given more faults than the pin has. Such a failure is the pin's
- * if shrinking it freely ends there. One that lacks any of the pin's faults is never given that chance. */
-static entry *find_pin(const finding_list *list, const result *shrunk) {
-    cause own = cause_of(shrunk);
-    entry *pin = entries_find(&list->pins, &own, SAME_SHAPE);
-    finding freely = {0};
-    if (!pin && includes_a_pin(list, &own) && shrink_copy(list, &shrunk->schedule, false, &freely) &&
-        freely.result.schedule.faults.count < shrunk->schedule.faults.count) {
-        cause other = cause_of(&freely.result);
-        pin = entries_find(&list->pins, &other, SAME_SHAPE);
-        cause_free(&other);
+/* The shrinker may find its way to a pinned bug that fails alike. Then faults are only deleted. */
+static void shrink_apart_from_pins(finding_list *list, finding *finding) {
+    schedule found = {0};
+    rerun *rerun = &list->pins.rerun;
+    schedule_copy(&found, &finding->result.schedule);
+    finding_shrink(finding, list->program, tells_causes_apart(list));
+    if (pins_find(&list->pins, &finding->result.schedule)) {
+        if (rerun_begin(rerun, &found, (request){0}, false) == VERDICT_FAIL) failure_reduce(rerun);
+        bool is_pinned = rerun->last.verdict.status != VERDICT_FAIL;
+        schedule reduced = {0};
+        schedule_copy(&reduced, &rerun->last.schedule);
+        is_pinned = is_pinned || pins_find(&list->pins, &reduced);
+        finding_examine(finding, list->program, is_pinned ? &found : &reduced, (request){0}, true);
+        schedule_free(&reduced);
     }
-    cause_free(&own);
-    finding_free(&freely);
-    return pin;
+    schedule_free(&found);
 }
 
-entry *triage_find_pin(const finding_list *list, const schedule *failing) {
-    finding copy = {0};
-    entry *pin =
-        list->pins.count && shrink_copy(list, failing, true, &copy) ? find_pin(list, &copy.result) : NULL;
-    finding_free(&copy);
-    return pin;
+/* Such a failure cannot be run again to see whose it is, and its cause has no faults. */
+static entry *find_nondeterministic_pin(const finding_list *list, const cause *cause) {
+    return cause->kind == FAILURE_NONDETERMINISTIC ? entries_find(&list->known, cause, SAME_CLASSES) : NULL;
 }
 
 static entry *find_group(const finding_list *list, const cause *cause, const entry *own) {
@@ -104,16 +85,15 @@ bool triage_failure(triage *triage, finding *finding, problem *problem) {
     bool saved = true, is_news = true;
     triage->entry = NULL;
     /* Shrinking takes a while, and nothing new may be lost meanwhile. */
-    if (!entries_find(&list->pins, &cause, SAME_PLACE) && !entries_find(&list->found, &cause, SAME_PLACE)) {
+    if (!find_nondeterministic_pin(list, &cause) && !entries_find(&list->found, &cause, SAME_PLACE)) {
         saved = save_found(triage, finding, problem);
         if (saved) triage->listener.shrinking(triage->listener.user, finding);
     }
     if (saved) {
-        finding_shrink(finding, list->program, tells_causes_apart(list));
+        shrink_apart_from_pins(list, finding);
         cause_free(&cause);
         cause = cause_of(&finding->result);
-        entry *known = find_pin(list, &finding->result);
-        if (!known && interrupted) known = entries_find(&list->pins, &cause, SAME_PLACE);
+        entry *known = find_nondeterministic_pin(list, &cause);
         if (!known) known = find_group(list, &cause, triage->entry);
         if (known)
             is_news = join(triage, known, finding, &saved, problem);
@@ -126,38 +106,51 @@ bool triage_failure(triage *triage, finding *finding, problem *problem) {
     return saved;
 }
 
-static bool fails_alike(const finding *finding, const entry *entry) {
-    const verdict *verdict = &finding->result.verdict;
-    return verdict->status == VERDICT_FAIL && verdict->kind == entry->cause.kind &&
-           name_of(verdict->property) == entry->cause.property;
+static bool is_pinned(finding_list *list, const entry *entry, const finding *finding) {
+    return find_nondeterministic_pin(list, &entry->cause) ||
+           pins_find(&list->pins, &finding->result.schedule);
 }
 
-static bool run_again(finding_list *list, entry *entry, const schedule *saved, bool marks_fixed,
+/* It may fail in another way by now, which is no mend. */
+static bool enter_again(finding_list *list, entry *entry, finding *finding, problem *problem) {
+    if (entry->was_shrunk) {
+        finding->was_shrunk = true;
+        finding->found_faults = entry->found_faults;
+        finding->shrink_runs = entry->shrink_runs;
+        finding->shrink_seconds = entry->shrink_seconds;
+    } else if (!is_pinned(list, entry, finding)) {
+        shrink_apart_from_pins(list, finding);
+    }
+    return file_shrunk(list, entry, finding, problem);
+}
+
+static bool run_again(finding_list *list, entry *entry, const schedule *saved, bool resumes,
                       problem *problem) {
     finding finding = {0};
+    const verdict *verdict = &finding.result.verdict;
+    entry_state earlier = entry->state;
     bool is_saved = true;
     finding_examine(&finding, list->program, saved, (request){0}, true);
     finding_name_file(&finding, list->program, entry->file);
     entry->replay = arena_text(&entry->strings, finding.replay.bytes);
-    if (fails_alike(&finding, entry)) {
-        if (!entry->was_shrunk) finding_shrink(&finding, list->program, true);
-        finding.was_shrunk |= entry->was_shrunk;
-        is_saved = file_shrunk(list, entry, &finding, problem);
-        if (entries_find(&list->pins, &entry->cause, SAME_SHAPE)) entry->state = ENTRY_PINNED;
-    } else if (marks_fixed && entry->cause.kind != FAILURE_NONDETERMINISTIC) {
+    if (verdict->status == VERDICT_FAIL) {
+        is_saved = enter_again(list, entry, &finding, problem);
+        if (resumes ? is_pinned(list, entry, &finding) : earlier == ENTRY_PINNED) entry->state = ENTRY_PINNED;
+    } else if (resumes && verdict->status != VERDICT_INCONCLUSIVE &&
+               entry->cause.kind != FAILURE_NONDETERMINISTIC) {
         entry->state = ENTRY_FIXED;
     }
     finding_free(&finding);
     return is_saved && finding_list_save(list, entry, problem);
 }
 
-bool triage_again(finding_list *list, bool marks_fixed, problem *problem) {
+bool triage_again(finding_list *list, bool resumes, problem *problem) {
     bool valid = true;
     for (size_t at = 0; valid && !interrupted && at < list->found.count; at++) {
         entry *entry = list->found.items[at];
         schedule saved = {0};
         valid = schedule_load(&saved, ao_intern(entry->file), problem) &&
-                run_again(list, entry, &saved, marks_fixed, problem);
+                run_again(list, entry, &saved, resumes, problem);
         schedule_free(&saved);
     }
     return valid;

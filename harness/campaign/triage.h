@@ -22,12 +22,8 @@ typedef struct triage {
 /* `finding` is an examined failure. False if it could not be saved, though it has been told and entered. */
 bool triage_failure(triage *triage, finding *finding, problem *problem);
 
-/* The pin that a failing schedule shrinks to, or NULL. */
-entry *triage_find_pin(const finding_list *list, const schedule *failing);
-
-/* Runs each finding of the list of findings again, since the code may have changed: brings its line and its
- * reports up to date, shrinks it if that was cut short, and with `marks_fixed` notes if it no longer fails.
- */
-bool triage_again(finding_list *list, bool marks_fixed, problem *problem);
+/* Runs each finding again, since the code may have changed: brings its line and its reports up to date, and
+ * shrinks it if that was cut short. A campaign that `resumes` also notes if it is fixed or pinned by now. */
+bool triage_again(finding_list *list, bool resumes, problem *problem);
 
 #endif

@@ -12,7 +12,10 @@ typedef enum tally_kind {
     TALLY_TOKEN,
     TALLY_AGREEMENT,
     TALLY_OUTCOME,
-    TALLY_SCENARIO
+    TALLY_SCENARIO,
+    /* By scenario, in a search with pins: the runs that ended at one, and those that passed with faults. */
+    TALLY_PINNED,
+    TALLY_UNPINNED
 } tally_kind;
 
 typedef struct tally_entry {

@@ -14,7 +14,7 @@ typedef VECTOR(source) sources;
 static bool is_pinned_elsewhere(search *search, const source *source, const finding *finding) {
     const verdict *verdict = &finding->result.verdict;
     bool is_unexpected = verdict->status == VERDICT_FAIL && !source_fails_as_pinned(source, verdict);
-    const entry *pin = is_unexpected ? triage_find_pin(&search->findings, &finding->result.schedule) : NULL;
+    const entry *pin = is_unexpected ? pins_find(&search->findings.pins, &finding->result.schedule) : NULL;
     if (!pin) return false;
     text line = {0}, out = {0};
     text_format(&line, "KNOWN  %s: it fails by the bug that %s pins\n", source->name, pin->file);
@@ -48,24 +48,27 @@ static void replay_seeds(search *search, const paths *paths, sources *seeds) {
 
 static bool may_go_on(const search *search) {
     bool is_red = search->invocation->status == VERDICT_FAIL || finding_list_open_count(&search->findings);
-    return search->invocation->status != VERDICT_ERROR && (!is_red || search->config.keeps_going);
+    return search->invocation->status != VERDICT_ERROR && (!is_red || search->config.keeps_going) &&
+           !search->summary->was_full;
 }
 
-/* A fix often moves a bug by one fault, and a seed is already most of the way there. */
+/* A fix often moves a bug by one fault, and a seed is already most of the way there. Each seed gets a run at
+ * least, while that leaves half of the runs for the search afresh. */
 static void search_around(search *search, const sources *seeds) {
+    summary *summary = search->summary;
     campaign_config config = search->config;
-    double shares = (double)(AROUND_SEEDS_ONE_IN * seeds->count),
-           end = clock_seconds() + config.seconds / AROUND_SEEDS_ONE_IN;
+    size_t shares = AROUND_SEEDS_ONE_IN * seeds->count;
     config.engines = 1U << ENGINE_RANDOM;
     config.jobs = 1;
-    config.runs = config.runs ? (uint64_t)((double)config.runs / shares) : 0;
-    config.seconds /= shares;
+    config.runs = config.runs ? MAX(config.runs / shares, 1) : 0;
+    config.seconds /= (double)shares;
+    config.waits_for_engine = true;
     FOR_EACH(seed, *seeds) {
+        if (interrupted || !may_go_on(search)) return;
+        uint64_t ended = summary->progress.runs - summary->unfinished;
         config.base = &seed->schedule;
-        if (interrupted || !may_go_on(search) || (config.seconds && clock_seconds() > end) ||
-            (search->config.runs && !config.runs))
-            return;
-        search_run(search, &config);
+        if (!config.runs || summary->progress.runs < search->config.runs / 2) search_run(search, &config);
+        summary->seeds_unsearched += !interrupted && summary->progress.runs - summary->unfinished == ended;
     }
 }
 
@@ -78,6 +81,8 @@ void check_main(invocation *invocation) {
     search_begin(&search, invocation, false);
     if (search_configure(&search) && pins_load(&search) && seeds_list(invocation, &paths)) {
         replay_seeds(&search, &paths, &seeds);
+        search.summary->seeds_unsure = invocation->junit.counts[VERDICT_INCONCLUSIVE];
+        search.summary->seconds = clock_seconds() - start;
         if (may_go_on(&search)) search_announce(&search);
         if (seeds.count) search_around(&search, &seeds);
         campaign_config afresh = search.config;

@@ -9,7 +9,7 @@ static bool open_campaign(search *search, campaign_file *file) {
     if (!pins_load(search)) return false;
     campaign_print_subject(&file->subject, search->config.base);
     search->config.file = file;
-    search->summary->known = search->findings.pins.count;
+    search->summary->known = search->findings.known.count;
     if (campaign_file_open(file, &search->findings, search->summary, &problem)) return true;
     conclude_error(invocation, "fuzz", &problem);
     return false;

@@ -22,10 +22,12 @@ static void show_shrinking(void *user, const finding *finding) {
 
 static void print_likeness_to_pin(text *out, const finding_list *list, const finding *finding) {
     cause cause = cause_of(&finding->result);
-    const entry *pin = entries_find(&list->pins, &cause, SAME_PLACE);
+    const entry *pin = entries_find(&list->known, &cause, SAME_PLACE);
     if (pin) {
         text words = {0};
-        text_format(&words, "\n   It fails at the same line as the pinned %s,\n   but by other faults (",
+        text_format(&words,
+                    "\n   It fails at the same line as the pinned %s,\n   but in another scenario or "
+                    "handler, or by other faults or at other nodes\n   (",
                     pin->file);
         cause_print_shape(&words, &cause);
         text_add(&words, "; the pin has: ");
@@ -121,6 +123,7 @@ bool search_configure(search *search) {
     config->strategy = flags->strategy;
     config->seed = search->summary->seed = has_flag(invocation, FLAG_SEED) ? flags->seed : choose_seed();
     config->runs = flags->runs;
+    config->keeps_workload = has_flag(invocation, FLAG_WORKLOAD);
     config->seconds = has_flag(invocation, FLAG_TIME) || flags->runs ? flags->seconds : DEFAULT_SECONDS;
     search->summary->all_scenarios = !base->scenario && !base->own_commands;
     if (corpus_is_there(invocation, &problem) && choose_engines(search, &problem) &&
@@ -200,12 +203,14 @@ static void write_overviews(search *search, overview overview) {
 void search_conclude(search *search) {
     invocation *invocation = search->invocation;
     summary *summary = search->summary;
-    overview overview = {summary, &search->findings.found, &search->findings.pins, ""};
+    overview overview = {summary, &search->findings.found, &search->findings.known, ""};
     /* The invocation's own failures are those of regression seeds. */
     summary->failures = finding_list_open_count(&search->findings) + json_array_size(invocation->failures);
-    summary->known = search->findings.pins.count;
+    summary->known = search->findings.known.count;
     bool is_whole = invocation->status != VERDICT_ERROR;
-    if (is_whole && has_flag(invocation, FLAG_REQUIRE_REACHED) && !summary->failures)
+    summary->was_interrupted |= interrupted;
+    if (is_whole && has_flag(invocation, FLAG_REQUIRE_REACHED) && !summary->failures &&
+        !summary->was_interrupted)
         require_reached(invocation, summary);
     invocation->runs += summary->progress.runs;
     invocation->status = MAX(invocation->status, summary_status(summary));

@@ -81,11 +81,10 @@ static void conclude_first_failure(sweeping *sweeping) {
 static void print_doubts(text *out, const sweeping *sweeping) {
     if (sweeping->state->decisions.is_lost)
         text_format(out, "A run had more than %d choices, or did not go as it had before.\n", MAX_DECISIONS);
-    else if (sweeping->is_cut_short)
-        text_add(out, interrupted ? "It was interrupted.\n"
-                                  : "The budget ran out; give a longer --time, or use --shard.\n");
+    else if (sweeping->is_cut_short && !interrupted)
+        text_add(out, "The budget ran out; give a longer --time, or use --shard.\n");
     /* One shard's part may rightly be empty. */
-    if (!sweeping->state->request.shards || sweeping->summary->progress.cut_off)
+    if (!sweeping->state->request.shards || sweeping->summary->progress.cut_off || interrupted)
         summary_doubts(out, sweeping->summary);
 }
 

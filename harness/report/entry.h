@@ -33,7 +33,7 @@ typedef struct entry {
     const char *file, *replay, *report;
 
     uint64_t found_after, count; /* runs before it, and runs that failed by it */
-    uint64_t examined;           /* of a pin's count, those that were shrunk to it */
+    uint64_t examined; /* of a pin's count, those that were shown to be its: all, since the first release */
     bool was_shrunk;
     uint64_t found_faults, shrink_runs;
     double shrink_seconds;

@@ -3,8 +3,6 @@
 
 #include "report/entry_json.h"
 
-#include <inttypes.h>
-
 const entry *overview_entry(const overview *overview, size_t at) {
     const entries *found = overview->found, *pins = overview->pins;
     if (at < found->count) return found->items[at];
@@ -17,11 +15,9 @@ void overview_print_list(text *out, const overview *overview) {
         text line = {0};
         text_format(&line, "%-5s  %s    %s\n       ", entry_status(entry), entry->headline, entry->source);
         text_add_counted(&line, entry->fault_lines.count, "fault");
-        uint64_t count = entry->count, examined = entry->examined;
+        uint64_t count = entry->count;
         text_add(&line, count ? ", in " : ", not met in this search");
         if (count) text_add_counted(&line, count, "run");
-        if (examined && examined < count)
-            text_format(&line, " (%" PRIu64 " were shrunk to it; the rest only looked alike)", examined);
         text_format(&line, ": %s\n", entry->file);
         text_add_printable(out, line.bytes, "\n");
         text_free(&line);

@@ -60,4 +60,7 @@ void overview_print_markdown(text *out, const overview *overview) {
         add_block(out, entry->report);
         text_add(out, "</details>\n");
     }
+    if (overview->summary->failures > REPORTS_SHOWN)
+        text_format(out, "\nOnly the first %d are told here; each has its report beside its schedule.\n",
+                    REPORTS_SHOWN);
 }

@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { LABEL_COLUMNS = 13, LINE_COLUMNS = 100 };
+/* A scenario in which fewer than one in this many runs get past the pins has hardly been searched. */
+enum { PAST_PINS_ONE_IN = 20 };
 
 #define FOR_EACH_TALLY(entry, summary, wanted) \
     for (const tally_entry *(entry) = (summary)->tally.entries; \
@@ -51,8 +53,82 @@ verdict_status summary_status(const summary *summary) {
     return status;
 }
 
-void summary_doubts(text *out, const summary *summary) {
+static uint64_t tally_of(const summary *summary, tally_kind kind, const char *name) {
+    FOR_EACH_TALLY(entry, summary, kind)
+        if (!strcmp(entry->name, name)) return entry->count;
+    return 0;
+}
+
+static json_t *scenarios_not_run(const summary *summary) {
+    json_t *names = json_array();
+    for (size_t at = 0; summary->all_scenarios && at < model_scenario_count(summary->model); at++) {
+        const char *name = model_scenario(summary->model, at)->name;
+        if (!tally_of(summary, TALLY_SCENARIO, name)) json_append(names, json_text(name));
+    }
+    return names;
+}
+
+/* Returns whether any run had a verdict. If none had, the other doubts would only be consequences. */
+static bool doubt_runs(text *out, const summary *summary) {
+    const progress *progress = &summary->progress;
+    bool has_ended = progress->runs > summary->unfinished;
+    if (summary->reference_was_cut_off)
+        text_format(out, "The run with no faults had no verdict: %s.\n", summary->cut_off_message);
+    else if (!has_ended && progress->runs && !summary->was_interrupted)
+        text_add(out,
+                 "No run came to its end in the time. If the model never goes idle, set settle_us in its "
+                 "contract;\nif it is only slow, give a longer --time.\n");
+    else if (!has_ended && !summary->was_interrupted && !summary->is_under_way)
+        text_add(out, "The time was over before the first run; give a longer --time.\n");
+    if (progress->cut_off && has_ended) {
+        text_add_counted(out, progress->cut_off, "run");
+        text_format(out, " had no verdict%s%s.\n", summary->reference_was_cut_off ? "" : ": ",
+                    summary->reference_was_cut_off ? "" : summary->cut_off_message);
+    }
+    return has_ended &&
+           (!summary->reference_was_cut_off || progress->runs > progress->cut_off + summary->unfinished);
+}
+
+static void doubt_budget(text *out, const summary *summary) {
+    if (summary->was_interrupted) text_add(out, "It was interrupted before its budget was spent.\n");
+    if (summary->is_under_way)
+        text_add(out, "It is still running, or was stopped before it could say otherwise.\n");
     if (*summary->missing) text_format(out, "Shards are missing: %s.\n", summary->missing);
+    if (summary->seeds_unsure) {
+        text_add_counted(out, summary->seeds_unsure, "seed");
+        text_add(out, " above had no clear result.\n");
+    }
+    if (!summary->seeds_unsearched) return;
+    text_add(out, "The budget left no whole run around ");
+    text_add_counted(out, summary->seeds_unsearched, "seed");
+    text_add(out, "; give more --runs or --time.\n");
+}
+
+static void doubt_pins(text *out, const summary *summary) {
+    FOR_EACH_TALLY(entry, summary, TALLY_PINNED) {
+        uint64_t past = tally_of(summary, TALLY_UNPINNED, entry->name);
+        if (past >= (entry->count + past + PAST_PINS_ONE_IN - 1) / PAST_PINS_ONE_IN) continue;
+        text_format(out, "In the scenario \"%s\", ", entry->name);
+        text_add_counted(out, entry->count, "run");
+        text_format(out,
+                    " ended at a pinned bug and %" PRIu64
+                    " with faults got past it,\nso what lies behind it was "
+                    "not tested. Mend it, or keep to the others with --scenario.\n",
+                    past);
+    }
+    if (!summary->unexplained) return;
+    text_add_counted(out, summary->unexplained, "failing run");
+    text_add(out, " could not be shown to be a pinned bug's, nor be made into a finding.\n");
+}
+
+static void doubt_reach(text *out, const summary *summary) {
+    json_t *not_run = scenarios_not_run(summary), *name;
+    size_t at;
+    json_array_foreach(not_run, at, name)
+        text_format(out, "%s\"%s\"", at ? ", " : "The budget did not reach every scenario. Never run: ",
+                    json_string_value(name));
+    if (at) text_add(out, ".\n");
+    json_decref(not_run);
     if (!total_faults(&summary->progress)) text_add(out, "No fault fired, so no other order was tried.\n");
     FOR_EACH_TALLY(entry, summary, TALLY_TOKEN)
         if (!entry->count)
@@ -63,9 +139,13 @@ void summary_doubts(text *out, const summary *summary) {
             text_format(out,
                         "The fields of the agreement \"%s\" were absent in every run; check its paths.\n",
                         entry->name);
-    if (!summary->progress.cut_off) return;
-    text_add_counted(out, summary->progress.cut_off, "run");
-    text_format(out, " had no verdict: %s.\n", summary->cut_off_message);
+}
+
+void summary_doubts(text *out, const summary *summary) {
+    bool has_verdicts = doubt_runs(out, summary);
+    doubt_budget(out, summary);
+    doubt_pins(out, summary);
+    if (has_verdicts) doubt_reach(out, summary);
 }
 
 json_t *summary_unreached(const summary *summary) {
@@ -132,12 +212,10 @@ static void print_gaps(text *out, const summary *summary) {
     FOR_EACH_TALLY(entry, summary, TALLY_SOMETIMES)
         if (!entry->count) add_item(&unreached, entry->name, NULL);
     end_listing(&unreached);
-    for (size_t at = 0; summary->all_scenarios && at < model_scenario_count(summary->model); at++) {
-        const char *name = model_scenario(summary->model, at)->name;
-        bool was_run = false;
-        FOR_EACH_TALLY(entry, summary, TALLY_SCENARIO) was_run |= !strcmp(entry->name, name);
-        if (!was_run) add_item(&unrun, name, NULL);
-    }
+    json_t *not_run = scenarios_not_run(summary), *name;
+    size_t at;
+    json_array_foreach(not_run, at, name) add_item(&unrun, json_string_value(name), NULL);
+    json_decref(not_run);
     end_listing(&unrun);
 }
 
@@ -173,6 +251,8 @@ void print_summary(text *out, const summary *summary) {
     text_format(out, " (%.1fs%s, engine %s, seed %" PRIu64 ")\n", summary->seconds,
                 summary->was_interrupted ? ", interrupted" : "", summary->engine, summary->seed);
     if (status == VERDICT_PASS && !summary->known) print_meaning(out, summary);
+    if (summary->was_full)
+        text_add(out, "      It stopped early, at its limit of findings. Mend some, and resume.\n");
     text doubts = {0};
     if (status == VERDICT_INCONCLUSIVE) summary_doubts(&doubts, summary);
     print_indented(out, 6, text_string(&doubts));
@@ -196,6 +276,11 @@ void print_summary_counts(text *out, const summary *summary) {
         text_add_counted(out, summary->replaced, "time");
         text_add(out, ", after a death or a hang\n");
     }
+    if (summary->unfinished) {
+        text_format(out, "   %-*s", LABEL_COLUMNS, "unfinished");
+        text_add_counted(out, summary->unfinished, "run");
+        text_add(out, ", under way when the engine was stopped\n");
+    }
     if (!summary->failures || summary->progress.runs > 1000) print_gaps(out, summary);
 }
 
@@ -204,6 +289,14 @@ static json_t *tallies_to_json(const summary *summary, tally_kind kind) {
     FOR_EACH_TALLY(entry, summary, kind)
         json_put(counts, entry->name, json_integer((json_int_t)entry->count));
     return counts;
+}
+
+static json_t *doubts_to_json(const summary *summary) {
+    text doubts = {0};
+    if (!summary->failures) summary_doubts(&doubts, summary);
+    json_t *json = json_text(doubts.size ? doubts.bytes : NULL);
+    text_free(&doubts);
+    return json;
 }
 
 void summary_to_json(json_t *object, const summary *summary) {
@@ -227,6 +320,13 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_put(object, "faults_fired", fired);
     json_put(object, "faults_not_allowed", forbidden);
     json_put(object, "runs_cut_off", json_integer((json_int_t)progress->cut_off));
+    json_put(object, "runs_unfinished", json_integer((json_int_t)summary->unfinished));
+    json_put(object, "runs_unexplained", json_integer((json_int_t)summary->unexplained));
+    json_put(object, "runs_pinned", tallies_to_json(summary, TALLY_PINNED));
+    json_put(object, "seeds_not_searched", json_integer((json_int_t)summary->seeds_unsearched));
+    json_put(object, "scenarios_not_run", scenarios_not_run(summary));
+    json_put(object, "stopped_at_limit", json_boolean(summary->was_full));
+    json_put(object, "doubts", doubts_to_json(summary));
     json_put(object, "unreached", summary_unreached(summary));
     json_put(object, "scenarios", tallies_to_json(summary, TALLY_SCENARIO));
     json_put(object, "tokens_applied", tallies_to_json(summary, TALLY_TOKEN));

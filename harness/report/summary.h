@@ -16,6 +16,12 @@ typedef struct summary {
     uint64_t seed;
     double seconds;
     bool was_interrupted;
+    bool is_under_way; /* as its folder says if it is killed */
+    bool was_full;     /* it stopped at the limit of findings */
+    bool reference_was_cut_off;
+    uint64_t unfinished;  /* runs that an engine was stopped in */
+    uint64_t unexplained; /* failing runs that are no finding, and were not shown to be a pin's */
+    size_t seeds_unsure, seeds_unsearched;
     size_t failures, known; /* `known`: pinned bugs */
     uint64_t replaced;      /* engines that died or hung */
     char missing[512];      /* shards, in a merge */

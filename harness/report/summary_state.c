@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const tally_names[] = {"sometimes", "token", "agreement", "outcome", "scenario"};
+static const char *const tally_names[] = {"sometimes", "token",  "agreement", "outcome",
+                                          "scenario",  "pinned", "unpinned"};
 
 static json_t *count_to_json(uint64_t count) {
     return json_integer((json_int_t)count);
@@ -30,7 +31,7 @@ json_t *summary_to_state(const summary *summary) {
          entry < summary->tally.entries + summary->tally.count; entry++)
         json_append(tallies, json_pack("{s:s, s:o, s:o}", "kind", tally_names[entry->kind], "name",
                                        json_text(entry->name), "count", count_to_json(entry->count)));
-    return memory_checked(json_pack(
+    json_t *state = memory_checked(json_pack(
         "{s:o, s:o, s:o, s:f, s:b, s:o, s:o, s:o, s:o, s:o, s:i, s:b, s:o, s:o, s:o, s:o}", "model",
         json_text(summary->model_name), "engine", json_text(summary->engine), "seed",
         count_to_json(summary->seed), "seconds", summary->seconds, "all_scenarios", summary->all_scenarios,
@@ -39,6 +40,13 @@ json_t *summary_to_state(const summary *summary) {
         json_text(summary->cut_off_message), "allowed", (int)progress->allowed, "has_fields",
         progress->has_fields, "faults_fired", fired, "tallies", tallies, "missing",
         json_text(summary->missing), "first_seen", first_seen_to_json(summary)));
+    json_put(state, "interrupted", json_boolean(summary->was_interrupted));
+    json_put(state, "under_way", json_boolean(summary->is_under_way));
+    json_put(state, "full", json_boolean(summary->was_full));
+    json_put(state, "reference_cut_off", json_boolean(summary->reference_was_cut_off));
+    json_put(state, "unfinished", count_to_json(summary->unfinished));
+    json_put(state, "unexplained", count_to_json(summary->unexplained));
+    return state;
 }
 
 static uint64_t count_at(const json_t *object, const char *key) {
@@ -80,6 +88,12 @@ bool summary_from_state(summary *summary, const json_t *state) {
     summary->seconds = json_number_value(json_object_get(state, "seconds"));
     summary->all_scenarios = json_true_at(state, "all_scenarios");
     summary->replaced = count_at(state, "replaced");
+    summary->was_interrupted = json_true_at(state, "interrupted");
+    summary->is_under_way = json_true_at(state, "under_way");
+    summary->was_full = json_true_at(state, "full");
+    summary->reference_was_cut_off = json_true_at(state, "reference_cut_off");
+    summary->unfinished = count_at(state, "unfinished");
+    summary->unexplained = count_at(state, "unexplained");
     summary->progress = (progress){
         count_at(state, "runs"), count_at(state, "deliveries"), count_at(state, "cut_off"),
         .allowed = (unsigned)count_at(state, "allowed"), .has_fields = json_true_at(state, "has_fields")};
@@ -97,10 +111,16 @@ void summary_add(summary *total, const summary *more) {
         total->seed = more->seed;
         total->all_scenarios = more->all_scenarios;
     }
-    if (more->progress.cut_off)
+    if (*more->missing) memcpy(total->missing, more->missing, sizeof total->missing);
+    if (*more->cut_off_message)
         memcpy(total->cut_off_message, more->cut_off_message, sizeof total->cut_off_message);
     total->seconds = MAX(total->seconds, more->seconds);
     total->replaced += more->replaced;
+    total->was_interrupted |= more->was_interrupted || more->is_under_way;
+    total->was_full |= more->was_full;
+    total->reference_was_cut_off |= more->reference_was_cut_off;
+    total->unfinished += more->unfinished;
+    total->unexplained += more->unexplained;
     progress_add(&total->progress, &more->progress);
     tally_add(&total->tally, &more->tally);
     for (size_t at = 0; at < FEATURE_COUNT; at++)

@@ -39,7 +39,17 @@ static uint64_t place_of(const suspect *suspect) {
         hash_text(verdict->file, hash_pair((uint64_t)verdict->line, verdict->kind + 16 * verdict->status)));
 }
 
-void engine_page_post(engine_page *shared, unsigned fault_classes) {
+uint64_t failure_bit(failure_kind kind, const char *property) {
+    return kind == FAILURE_CRASH || kind == FAILURE_HANG ? 1 : UINT64_C(2) << hash_text(property, kind) % 63;
+}
+
+static bool may_be_pinned(const engine_page *shared) {
+    const verdict *verdict = &shared->current.verdict;
+    failure_kind kind = verdict->status == VERDICT_PASS ? FAILURE_CRASH : verdict->kind;
+    return verdict->status != VERDICT_ERROR && shared->queued_failures & failure_bit(kind, verdict->property);
+}
+
+static void add_to_group(engine_page *shared, unsigned fault_classes) {
     uint64_t place = place_of(&shared->current), signature = hash_pair(place, fault_classes);
     unsigned count = MIN(shared->group_count, MAX_SUSPECT_GROUPS), at = 0;
     /* Once they are all in use, the last one takes whatever else comes. */
@@ -53,6 +63,15 @@ void engine_page_post(engine_page *shared, unsigned fault_classes) {
     }
     group->count++;
     shared->group_count = MAX(count, at + 1);
+}
+
+void engine_page_post(engine_page *shared, unsigned fault_classes) {
+    if (may_be_pinned(shared)) {
+        shared->queue[shared->queued % SUSPECT_QUEUE_SIZE] = shared->current;
+        shared->queued++;
+    } else {
+        add_to_group(shared, fault_classes);
+    }
     shared->running = shared->current.was_silent = shared->current.was_killed = false;
     if (!shared->keeps_going) shared->done = true;
 }

@@ -13,7 +13,7 @@
 #define ENGINE_PAGE_VARIABLE "ANYORDER_ENGINE_PAGE" /* holds the page's descriptor */
 #define RANDOM_ENGINE_ARGUMENT "--internal-random-engine"
 
-enum { MAX_SUSPECT_GROUPS = 256 };
+enum { MAX_SUSPECT_GROUPS = 256, SUSPECT_QUEUE_SIZE = 16 };
 
 /* An input that did not pass, or that was running when the process died or fell silent. */
 typedef struct suspect {
@@ -39,17 +39,25 @@ typedef struct engine_page {
     uint64_t seed, max_runs;
     strategy strategy;
     bool keeps_going;
+    bool keeps_workload;      /* that of the base, even if it is 0 */
+    uint64_t queued_failures; /* failure_bit() of each pin */
     atomic_bool stop;
+    atomic_bool has_long_runs; /* so the pulse is worth its cost in every run */
 
     /* From the engine. */
     atomic_bool done; /* it has made its runs, or must wait for the campaign */
     atomic_bool running;
+    volatile uint64_t pulse;
     progress progress;
+    bool reference_was_cut_off;
     char cut_off_message[512];
     char fatal_message[512];
     suspect current;
     atomic_uint group_count;
     suspect_group groups[MAX_SUSPECT_GROUPS];
+    /* Each suspect that may be a pin's must be followed up, so the engine waits while this is full. */
+    suspect queue[SUSPECT_QUEUE_SIZE];
+    atomic_uint queued, taken; /* ever; the campaign counts the second */
     tally tally;
     uint8_t features[FEATURE_COUNT]; /* that sampled runs have had, while it keeps going */
 
@@ -62,6 +70,8 @@ size_t engine_page_size(const text *base);
 void engine_page_fill(engine_page *shared, const text *base);
 /* The one that the environment names, or NULL. */
 engine_page *engine_page_inherit(void);
+/* One of 64, the same for all failures that the engine cannot tell from this one. */
+uint64_t failure_bit(failure_kind kind, const char *property);
 /* Counts `current` as a suspect. The campaign may call it too, while no engine is running. */
 void engine_page_post(engine_page *shared, unsigned fault_classes);
 

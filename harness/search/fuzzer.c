@@ -11,11 +11,13 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The first runs, and then one in this many, are made twice to see that they go the same way. */
 enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512 };
 /* A campaign's plot of coverage is drawn from one run in this many. */
 enum { SAMPLE_PERIOD = 7, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
+enum { QUEUE_WAIT_US = 100 };
 
 fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide) {
     fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
@@ -42,6 +44,11 @@ static size_t slot_of(const fuzzer *fuzzer, const input *input, uint64_t *key) {
     return (*key >> 1) % MAX(CACHED_TRIALS / (1 + held / CACHED_BYTES_EACH), 1);
 }
 
+static void note_cut_off(engine_page *shared) {
+    snprintf(shared->cut_off_message, sizeof shared->cut_off_message, "%.500s",
+             shared->current.verdict.message);
+}
+
 /* NULL comes with an error in the verdict. */
 static trial *find_trial(fuzzer *fuzzer, const input *input) {
     uint64_t key;
@@ -53,7 +60,12 @@ static trial *find_trial(fuzzer *fuzzer, const input *input) {
     context_copy(&trial->context, &fuzzer->base.context);
     plan_choose_context(fuzzer->runner.model, input, &trial->context);
     if (!trial_prepare(trial, &fuzzer->runner)) return NULL;
+    fuzzer->runner.monitor.pulse = &fuzzer->shared->pulse;
     trial_run_reference(trial);
+    if (fuzzer->runner.verdict->status == VERDICT_INCONCLUSIVE) {
+        note_cut_off(fuzzer->shared);
+        fuzzer->shared->reference_was_cut_off = true;
+    }
     verdict_clear(fuzzer->runner.verdict);
     fuzzer->keys[slot] = key;
     progress_add_world(&fuzzer->shared->progress, trial->world);
@@ -87,6 +99,9 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     if (!trial) return;
     fuzzer->last = trial;
     ++*trial->runs;
+    bool has_pulse =
+        fuzzer->guide.features || progress->runs <= EARLY_REPEATS || fuzzer->shared->has_long_runs;
+    fuzzer->runner.monitor.pulse = has_pulse ? &fuzzer->shared->pulse : NULL;
     if (progress->runs <= EARLY_REPEATS || progress->runs % REPEAT_PERIOD == 0)
         run_twice(fuzzer, trial, input);
     else
@@ -95,6 +110,14 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     for (size_t at = 0; seen && fuzzer->guide.features && at < FEATURE_COUNT; at++)
         seen[at] |= fuzzer->guide.features[at];
     progress_add_run(progress, trial->world);
+    if (fuzzer->shared->queued_failures && !fuzzer->base.faults.count && trial->world->faults->fired.count &&
+        fuzzer->runner.verdict->status == VERDICT_PASS)
+        ++*checks_counter(trial->world, (ao_site){0}, TALLY_UNPINNED, trial->world->scenario->name);
+}
+
+static void forget_workloads(input *input) {
+    for (size_t at = 0; at < input->count; at++)
+        if (input->directives[at].kind == DIRECTIVE_CONTEXT) input->directives[at].value = 0;
 }
 
 /* A failing input must not join an engine's corpus, where its offspring would all fail too. */
@@ -106,6 +129,8 @@ static void post_failure(fuzzer *fuzzer) {
     if (!fuzzer->guide.features || !fuzzer->shared->keeps_going) return;
     fuzzer->guide.forget_coverage();
     memset(fuzzer->guide.features, 0, FEATURE_COUNT);
+    /* libFuzzer gives up if none of its first inputs covers anything. */
+    fuzzer->guide.features[0] = !fuzzer->has_covered;
 }
 
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
@@ -114,17 +139,19 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     /* AFL++ replaces a dead process without a word, so the next one tells of it. */
     if (atomic_load_explicit(&shared->running, memory_order_relaxed)) engine_page_post(shared, 0);
     if (shared->progress.runs >= shared->max_runs) shared->done = true;
+    while (shared->queued - shared->taken == SUSPECT_QUEUE_SIZE && !shared->stop) usleep(QUEUE_WAIT_US);
     if (shared->done || shared->stop) return false;
     input input;
     input_decode(&input, bytes, size);
+    if (shared->keeps_workload) forget_workloads(&input);
     current->size = input_encode(&input, current->bytes, sizeof current->bytes);
     current->run = ++shared->progress.runs;
     verdict_clear(&current->verdict);
     atomic_store_explicit(&shared->running, true, memory_order_release);
     run_input(fuzzer, &input);
-    if (current->verdict.status == VERDICT_INCONCLUSIVE && !shared->progress.cut_off++)
-        snprintf(shared->cut_off_message, sizeof shared->cut_off_message, "%.500s", current->verdict.message);
+    if (current->verdict.status == VERDICT_INCONCLUSIVE && !shared->progress.cut_off++) note_cut_off(shared);
     if (current->verdict.status >= VERDICT_FAIL) post_failure(fuzzer);
+    fuzzer->has_covered |= current->verdict.status < VERDICT_FAIL;
     atomic_store_explicit(&shared->running, false, memory_order_release);
     return true;
 }
@@ -148,9 +175,10 @@ static void run_randomly(fuzzer *fuzzer) {
     directive context = {0};
     input input;
     uint8_t bytes[MAX_INPUT_SIZE];
+    /* Even a few runs get round to every scenario. */
+    uint64_t runs_each = MAX(1, MIN(RUNS_PER_WORKLOAD, shared->max_runs / fuzzer->scenario_count));
     for (uint64_t run = 0;; run++) {
-        if (run % RUNS_PER_WORKLOAD == 0)
-            context = draw_context(fuzzer, first_turn + run / RUNS_PER_WORKLOAD, &random);
+        if (run % runs_each == 0) context = draw_context(fuzzer, first_turn + run / runs_each, &random);
         input.count = 1;
         input.directives[0] = context;
         input_add_faults(&input, shared->strategy, &random);

@@ -23,6 +23,7 @@ typedef struct fuzzer {
     uint64_t keys[CACHED_TRIALS];
     size_t scenario_count;
     const trial *last;
+    bool has_covered; /* some input has not failed */
 } fuzzer;
 
 /* The engine page's base schedule must be one that the model accepts. */

@@ -73,6 +73,7 @@ typedef enum stale_reason {
 typedef enum answer_kind {
     ANSWER_WORLD,    /* `text` is its nodes, contract and checks as JSON */
     ANSWER_OPTIONAL, /* the shrinker may delete commands like `event`; there is one for each node and type */
+    ANSWER_NODE,     /* `subject` is a hash of where its handlers are declared; `text` is its process */
     ANSWER_LOG,      /* `text` is the commands as a log, with checkpoints */
     ANSWER_SNAPSHOT  /* `text` is every committed key after the run, as lines of a log */
 } answer_kind;

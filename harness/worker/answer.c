@@ -33,6 +33,17 @@ static void answer_with_optional_commands(const trial *trial) {
                         &(record){.kind = RECORD_ANSWER, .detail = ANSWER_OPTIONAL, .event = (*route)->id});
 }
 
+static void answer_with_node(const trial *trial, const ao_node *node) {
+    record answer = {.kind = RECORD_ANSWER,
+                     .detail = ANSWER_NODE,
+                     .node = node->name,
+                     .text = name_text(node->process->name)};
+    FOR_EACH(handler, node->handlers)
+        answer.subject +=
+            hash_text(handler->site.file ? handler->site.file : "", hash_mix((uint64_t)handler->site.line));
+    journal_add(trial->runner->monitor.journal, &answer);
+}
+
 void answer_with_world(trial *trial) {
     const ao_world *world = trial->world;
     json_t *nodes = json_array(), *sometimes = json_array();
@@ -46,6 +57,7 @@ void answer_with_world(trial *trial) {
     json_decref(all);
     answer(trial, ANSWER_WORLD, &content);
     answer_with_optional_commands(trial);
+    FOR_EACH(node, world->nodes->all) answer_with_node(trial, *node);
 }
 
 static json_t *fields_as_json(ao_node *node) {
