@@ -2,6 +2,7 @@
 #include "base/json.h"
 
 #include "base/file.h"
+#include "base/wide_json.h"
 
 static void *allocate(size_t size) {
     return memory_resize(NULL, size);
@@ -38,7 +39,9 @@ static int add_piece(const char *bytes, size_t size, void *text) {
 }
 
 void text_add_json(text *text, const json_t *value, size_t flags) {
+    size_t start = text->size;
     if (json_dump_callback(value, add_piece, text, flags | JSON_ENCODE_ANY)) fatal("out of memory");
+    text_unmark_wide(text, start);
 }
 
 void json_put(json_t *object, const char *key, json_t *value) {
@@ -58,7 +61,7 @@ json_t *json_file_read(const char *path, problem *problem) {
     text content = {0};
     json_error_t error;
     const char *start = file_read(path, &content, problem) ? lines_start(&content, path, problem) : NULL;
-    json_t *value = start ? json_loads(start, 0, &error) : NULL;
+    json_t *value = start ? json_parse(start, 0, &error) : NULL;
     if (start && !value) problem_write(problem, "%s:%d: %s", path, error.line, error.text);
     text_free(&content);
     return value;

@@ -5,12 +5,13 @@
 #include "campaign/supervisor.h"
 #include "schedule/order.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_US = 2000, QUEUE_POLL_US = 100, START_SECONDS = 60 };
+enum { POLL_US = 2000, QUEUE_POLL_US = 100, START_SECONDS = 60, LEAST_SEARCH_SECONDS = 1 };
 /* A run that is stopped is taken for one that might never end if it has lasted this long, and this many times
  * as long as the others. */
 #define LONG_RUN_SECONDS 0.5
@@ -19,6 +20,14 @@ enum { LONG_RUN_FACTOR = 10 };
  * memory, and is when AFL++ learns what the others found. Each is twice as long as the last, up to the
  * longest. */
 enum { FIRST_EPOCH_SECONDS = 60, LONGEST_EPOCH_SECONDS = 600, LONGEST_SAVE_SECONDS = 30 };
+
+double seconds_left(double seconds, double start) {
+    return MAX(MIN(seconds / 2, LEAST_SEARCH_SECONDS), start + seconds - clock_seconds());
+}
+
+double campaign_deadline(const campaign *campaign) {
+    return campaign->config->seconds ? campaign->budget_start + campaign->config->seconds : INFINITY;
+}
 
 void campaign_gather(campaign *campaign) {
     summary *summary = campaign->summary;
@@ -87,9 +96,9 @@ static void start_job(campaign *campaign, job *job) {
 }
 
 /* An input that does not pass is followed up and then removed, as one that kills an engine would do so at
- * each of its starts. */
-static void go_through_inputs(campaign *campaign) {
-    survey survey = {0};
+ * each of its starts. Returns how many the time did not reach. */
+static size_t go_through_inputs(campaign *campaign) {
+    survey survey = {.deadline = campaign_deadline(campaign)};
     require(campaign, folder_list(campaign->inputs.bytes, "", &survey.paths, campaign->problem) &&
                           survey_read(&survey, campaign->problem) &&
                           survey_run(&survey, campaign->program, campaign->config->base, campaign->problem));
@@ -97,7 +106,7 @@ static void go_through_inputs(campaign *campaign) {
         require(campaign, inputs_remove_unneeded(&survey, &(size_t){0}, campaign->problem));
     FOR_EACH(input, survey.inputs) {
         if (input->status == VERDICT_PASS || campaign->is_over || interrupted) continue;
-        suspect suspect = {.size = input->bytes.size};
+        suspect suspect = {.size = input->bytes.size, .was_silent = input->status == VERDICT_INCONCLUSIVE};
         memcpy(suspect.bytes, text_string(&input->bytes), suspect.size);
         uint64_t unexplained = campaign->summary->unexplained;
         entry *entry = suspects_confirm(campaign, &suspect, false, true);
@@ -105,7 +114,20 @@ static void go_through_inputs(campaign *campaign) {
         campaign->summary->unexplained += !entry && !is_counted && input->status == VERDICT_FAIL;
         if (!campaign->is_broken) unlink(input->path);
     }
+    size_t not_run = survey.inputs.count - survey.run_count;
     survey_free(&survey);
+    return not_run;
+}
+
+static bool is_overlong(const campaign *campaign, const job *job) {
+    double others_seconds = clock_seconds() - campaign->start - job->run_seconds;
+    return job->run_seconds >= LONG_RUN_SECONDS &&
+           job->run_seconds * (double)(job->shared->progress.runs - 1) >= LONG_RUN_FACTOR * others_seconds;
+}
+
+static void post_silence(const campaign *campaign, job *job) {
+    job->shared->current.is_overlong = is_overlong(campaign, job);
+    engine_page_post_silence(job->shared);
 }
 
 /* The run that an engine was stopped in. If the model was no longer being called, it may be a hang. */
@@ -113,20 +135,26 @@ static void account_for_stopped_run(campaign *campaign, job *job) {
     engine_page *shared = job->shared;
     if (!shared->running) return;
     if (shared->pulse == job->last_pulse) {
-        engine_page_post_silence(shared);
+        post_silence(campaign, job);
         return;
     }
     shared->running = false;
     campaign->summary->unfinished++;
-    double others_seconds = clock_seconds() - campaign->start - job->run_seconds;
-    if (job->run_seconds < LONG_RUN_SECONDS ||
-        job->run_seconds * (double)(shared->progress.runs - 1) < LONG_RUN_FACTOR * others_seconds)
-        return;
+    if (!is_overlong(campaign, job)) return;
     problem why;
     problem_write(&why,
                   "the run was still going after %.1fs; if it never goes idle, set settle_us in the contract",
                   job->run_seconds);
     campaign_count_cut_off(campaign, why.text);
+}
+
+static void begin_first_epoch(campaign *campaign) {
+    double seconds = campaign->config->seconds;
+    size_t not_run = go_through_inputs(campaign);
+    campaign->summary->inputs_not_run = interrupted ? 0 : not_run;
+    campaign->budget_start = clock_seconds() + seconds_left(seconds, campaign->start) - seconds;
+    if (not_run) campaign_end(campaign);
+    FOR_EACH(job, campaign->jobs) start_job(campaign, job);
 }
 
 static void begin_epoch(campaign *campaign) {
@@ -162,7 +190,7 @@ static void replace(campaign *campaign, job *job, bool has_ended) {
     campaign->summary->replaced += shared->keeps_going || was_killed;
     shared->current.was_killed = shared->running && (was_killed || job->engine == ENGINE_AFL);
     if (shared->running && has_ended) engine_page_post(shared, 0);
-    if (shared->running) engine_page_post_silence(shared);
+    if (shared->running) post_silence(campaign, job);
     while (!shared->keeps_going && !campaign->is_over && suspects_take_one(campaign, false)) continue;
     start_job(campaign, job);
 }
@@ -185,8 +213,7 @@ static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
 }
 
 static bool has_work_left(const campaign *campaign) {
-    double seconds = campaign->config->seconds;
-    if (interrupted || (seconds && clock_seconds() - campaign->budget_start >= seconds)) return false;
+    if (interrupted || clock_seconds() >= campaign_deadline(campaign)) return false;
     FOR_EACH(job, campaign->jobs)
         if (!job->shared->done) return true;
     return false;
@@ -300,7 +327,7 @@ bool campaign_run(const campaign_config *config, summary *summary, problem *prob
                             inputs_copy(campaign.inputs.bytes, config->corpus, &(size_t){0}, problem)));
     if (!campaign.is_over) {
         add_jobs(&campaign);
-        begin_epoch(&campaign);
+        begin_first_epoch(&campaign);
         supervise(&campaign);
     }
     FOR_EACH(job, campaign.jobs) {

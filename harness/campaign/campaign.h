@@ -28,6 +28,9 @@ typedef struct campaign_config {
     campaign_listener listener;
 } campaign_config;
 
+/* What is left of a budget that began at `start`. What had to come first never takes all of it. */
+double seconds_left(double seconds, double start);
+
 /* Adds to the summary and the list of findings. False if the model has a mistake, an engine cannot run or a
  * file cannot be written. */
 bool campaign_run(const campaign_config *config, summary *summary, problem *problem);

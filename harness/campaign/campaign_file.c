@@ -38,15 +38,13 @@ bool campaign_file_parse(const json_t *saved, campaign_file *file, summary *summ
     file->shard = (unsigned)shard;
     file->shards = (unsigned)shards;
     file->is_merged = json_true_at(saved, "merged");
+    file->samples_pins = !json_object_get(json_object_get(saved, "summary"), "unexplained");
     size_t at;
     const json_t *object;
     json_array_foreach(json_object_get(saved, "known"), at, object) {
         entry *pin = entry_from_json(object);
         if (!pin) return problem_set(problem, "its known bug %zu is not one of a campaign", at + 1);
         vector_push(*known, pin);
-        /* The first release only sampled them. */
-        if (pin->examined < pin->count) summary->unexplained += pin->count - pin->examined;
-        pin->count = pin->examined;
     }
     return true;
 }
@@ -93,7 +91,7 @@ static void add_known_counts(const finding_list *list, const entries *known) {
         entry *pin = entries_find_file(&list->known, (*earlier)->file);
         if (!pin) continue;
         pin->count += (*earlier)->count;
-        pin->examined += (*earlier)->count;
+        pin->examined += (*earlier)->examined;
     }
 }
 
@@ -118,6 +116,7 @@ bool campaign_file_open(campaign_file *file, finding_list *list, summary *summar
     summary->failures = finding_list_open_count(list);
     /* This search has a budget of its own. */
     summary->was_interrupted = summary->was_full = false;
+    summary->inputs_not_run = 0;
     summary->is_under_way = true;
     return valid && campaign_file_save(file, list, summary, problem);
 }

@@ -17,6 +17,7 @@ typedef struct campaign_file {
     text subject; /* the model, its rules and the flags that say what is searched, as `.order` text */
     unsigned shard, shards; /* counted from 1; 0 if it is not a shard */
     bool is_merged;
+    bool samples_pins; /* the first release wrote it */
     int lock;
 } campaign_file;
 

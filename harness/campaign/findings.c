@@ -11,6 +11,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -140,6 +141,37 @@ void finding_explain(finding *finding, const program *program) {
         find_nearest_pass(program, finding->sanitized, &finding->result, &finding->pass, &finding->left_out);
 }
 
+static void print_run_command(text *out, const program *program, const context *context) {
+    print_invocation(out, program, "run");
+    text_add(out, " --scenario ");
+    text_add_shell(out, name_text(context->scenario));
+    text_format(out, " --workload %" PRIu64, context->workload);
+    FOR_EACH(setting, context->settings) {
+        text pair = {0};
+        text_format(&pair, "%s=%s", name_text(setting->key), setting->value);
+        text_add(out, " --set ");
+        text_add_shell(out, pair.bytes);
+        text_free(&pair);
+    }
+}
+
+/* A plain `run` has workload 0, and may well pass. The command is tried, since the failure may need the
+ * commands of a log, or only those that shrinking has left. */
+static void offer_run_command(finding *finding, const program *program) {
+    const result *failure = &finding->result;
+    if (failure->schedule.faults.count || !failure->schedule.context.workload || interrupted) return;
+    schedule plain = {0};
+    result tried = {0};
+    context_copy(&plain.context, &failure->schedule.context);
+    plain.context.commands.count = plain.context.snapshot.count = plain.context.own_commands = 0;
+    examine(program, finding->sanitized, &plain, (request){0}, &tried);
+    if (result_failed_as(&tried, failure->verdict.kind) &&
+        !strcmp(tried.verdict.property, failure->verdict.property))
+        print_run_command(&finding->run, program, &plain.context);
+    result_free(&tried);
+    schedule_free(&plain);
+}
+
 /* Fuzzing again finds the same bug again, and should not fill the disk with copies. */
 static bool join_earlier_folder(finding *finding, const text *shrunk) {
     bool joined = false;
@@ -198,5 +230,6 @@ bool finding_file(finding *finding, const program *program, bool may_join, probl
     text_free(&shrunk);
     text_free(&path);
     finding_explain(finding, program);
+    offer_run_command(finding, program);
     return saved && save_reports(finding, problem);
 }

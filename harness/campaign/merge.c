@@ -125,6 +125,9 @@ static bool copy_finding(const finding_list *list, entry *entry, const entries *
 
 static bool add_part(part *part, finding_list *list, summary *summary, problem *problem) {
     summary_add(summary, part->summary);
+    FOR_EACH(pin, part->known)
+        if (part->file.samples_pins)
+            summary->unexplained += (*pin)->count - MIN((*pin)->examined, (*pin)->count);
     FOR_EACH(entry, part->found) add_entry(&list->found, find_alike(&list->found, *entry), *entry);
     FOR_EACH(pin, part->known) add_entry(&list->known, entries_find_file(&list->known, (*pin)->file), *pin);
     part->found.count = part->known.count = 0;
@@ -159,6 +162,7 @@ static bool write_merged(const parts *all, finding_list *list, summary *summary,
     FOR_EACH(entry, list->found) valid = valid && copy_finding(list, *entry, &earlier, problem);
     valid = valid && triage_again(list, false, problem);
     name_missing(all, summary);
+    summary->was_interrupted |= interrupted;
     summary->known = list->known.count;
     summary->failures = finding_list_open_count(list);
     valid = valid && campaign_file_save(&file, list, summary, problem);

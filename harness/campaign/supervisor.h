@@ -18,6 +18,8 @@ typedef struct campaign {
     bool is_over, is_broken;
 } campaign;
 
+/* When its time is over, by clock_seconds(). */
+double campaign_deadline(const campaign *campaign);
 void campaign_gather(campaign *campaign);
 void campaign_count_cut_off(campaign *campaign, const char *why);
 /* Stops the engines. */

@@ -10,6 +10,8 @@
  */
 enum { TOLERATED_DEATHS = 20 };
 #define SAMPLING_SHARE 0.15
+/* What is in the queue must be followed up even after the time is over, so it may hold this much work. */
+#define QUEUE_SECONDS 0.5
 
 typedef enum urgency { NO_NEWS, SAMPLED_BEFORE, NEW_FAULTS, NEW_PLACE } urgency;
 
@@ -63,8 +65,10 @@ bool suspects_are_wanted(const campaign *campaign) {
            (campaign->config->keeps_going || !has_news);
 }
 
-static request request_for(const suspect *suspect) {
+/* A failure is followed up however long that takes, but a run that only did not end may never do so. */
+static request request_for(const campaign *campaign, const suspect *suspect) {
     return (request){.kind = REQUEST_RUN_BYTES,
+                     .deadline = suspect->was_silent ? campaign_deadline(campaign) : 0,
                      .bytes = suspect->bytes,
                      .size = MIN(suspect->size, sizeof suspect->bytes)};
 }
@@ -77,10 +81,14 @@ static entry *confirm(campaign *campaign, const suspect *suspect, const schedule
     entry *entry = NULL;
     campaign_gather(campaign);
     finding_examine(&finding, campaign->program, other ? other : campaign->config->base,
-                    other ? (request){0} : request_for(suspect), also_optimized);
+                    other ? (request){0} : request_for(campaign, suspect), also_optimized);
     if (suspect->verdict.error == ERROR_OWN) finding.result.verdict = suspect->verdict;
     if (verdict->status < VERDICT_FAIL && !may_pass) blame_leftover_state(&finding, suspect);
-    if (verdict->status == VERDICT_INCONCLUSIVE) campaign_count_cut_off(campaign, verdict->message);
+    /* Where all runs are slow, the last one is bound to be given up. */
+    bool is_only_slow = finding.result.was_given_up && suspect->run && !suspect->is_overlong;
+    campaign->summary->unfinished += is_only_slow;
+    if (verdict->status == VERDICT_INCONCLUSIVE && !is_only_slow)
+        campaign_count_cut_off(campaign, verdict->message);
     if (verdict->status == VERDICT_ERROR) report_mistake(campaign, &finding, suspect);
     if (verdict->status == VERDICT_FAIL) entry = report_failure(campaign, &finding, suspect);
     finding_free(&finding);
@@ -117,7 +125,7 @@ entry *suspects_confirm(campaign *campaign, const suspect *suspect, bool also_op
     bool has_died = suspect->run && suspect->verdict.status == VERDICT_PASS;
     attribution whose =
         pins->all.count && suspect->verdict.status != VERDICT_ERROR
-            ? pins_attribute(pins, campaign->config->base, request_for(suspect), has_died, &entry)
+            ? pins_attribute(pins, campaign->config->base, request_for(campaign, suspect), has_died, &entry)
             : NOT_FAILING;
     if (whose == BY_PIN && suspect->run) count_pinned_run(campaign);
     if (whose == BY_OTHER_BUG) entry = confirm_other_bug(campaign, suspect);
@@ -175,7 +183,9 @@ bool suspects_take_queued(campaign *campaign) {
         engine_page *shared = job->shared;
         for (unsigned end = shared->queued; shared->taken != end && suspects_are_wanted(campaign);
              took = true) {
+            double start = clock_seconds();
             follow_up(campaign, job, &shared->queue[shared->taken % SUSPECT_QUEUE_SIZE]);
+            shared->has_slow_suspects = clock_seconds() - start > QUEUE_SECONDS / SUSPECT_QUEUE_SIZE;
             shared->taken++;
         }
     }

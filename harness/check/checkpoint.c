@@ -1,6 +1,7 @@
 /* Checkpoints: the fields that a live system's node had, against the model's. */
 #include "check/checkpoint.h"
 
+#include "base/wide_json.h"
 #include "check/checks.h"
 #include "check/mismatch.h"
 #include "sim/command.h"
@@ -37,6 +38,11 @@ json_t *field_to_json(const field *field) {
 static bool compare(mismatch *found, text *path, const field *actual, json_t *expected);
 
 static bool scalar_matches(const field *actual, const json_t *expected) {
+    if (actual->type == FIELD_INT && json_is_wide(expected))
+        return (uint64_t)actual->number == json_bits(expected);
+    if (actual->type == FIELD_BYTES && json_has_nul(expected))
+        return actual->size == json_string_length(expected) &&
+               !memcmp(actual->bytes, json_string_value(expected), actual->size);
     if (actual->type == FIELD_INT && json_is_boolean(expected))
         return actual->number == json_is_true(expected);
     if (actual->type == FIELD_INT && json_is_real(expected))
@@ -111,7 +117,7 @@ void checkpoint_compare(ao_node *node, const command *checkpoint) {
     text path = {0};
     text_add(&path, node->config.name);
     if (checkpoint->json) {
-        json_t *expected = memory_checked(json_loads(checkpoint->json, 0, NULL));
+        json_t *expected = memory_checked(json_parse(checkpoint->json, 0, &(json_error_t){0}));
         compare(&found, &path, now.root, expected);
         json_decref(expected);
     } else if (now.digest != checkpoint->digest) {

@@ -15,6 +15,7 @@ typedef struct result {
     uint32_t steps, deliveries;
     int64_t horizon_us;
     bool reference_passed;
+    bool was_given_up; /* at its deadline, so it is inconclusive */
 } result;
 
 static inline bool result_failed_as(const result *result, failure_kind kind) {

@@ -5,6 +5,8 @@
 #include "cli/searching.h"
 #include "cli/subcommands.h"
 
+#include <math.h>
+
 /* The part of the budget, in time or in runs, that is spent around the seeds. */
 enum { AROUND_SEEDS_ONE_IN = 4 };
 
@@ -30,15 +32,19 @@ static void replay_seeds(search *search, const paths *paths, sources *seeds) {
     FOR_EACH(path, paths->list) {
         source source = {0};
         finding finding = {0};
-        bool ran = !interrupted && seed_open(&source, search->invocation, *path) &&
-                   source_examine(&source, search->invocation, &finding);
+        bool ran = !interrupted && seed_open(&source, search->invocation, *path);
+        /* A pin is run to its end, or its bug would be taken for news. */
+        bool is_timed = search->config.seconds && source.schedule.expect.kind != EXPECT_FAIL;
+        source.deadline = is_timed ? search->start + search->config.seconds : INFINITY;
+        ran = ran && source_examine(&source, search->invocation, &finding);
         if (ran && !is_pinned_elsewhere(search, &source, &finding))
             replay_report(search->invocation, &source, &finding, false);
         name_id scenario = finding.result.schedule.context.scenario;
+        bool is_too_long = finding.result.was_given_up;
         finding_free(&finding);
         const context *wanted = &search->source.schedule.context;
         bool is_wanted = !has_flag(search->invocation, FLAG_SCENARIO) || scenario == wanted->scenario;
-        if (ran && is_wanted)
+        if (ran && is_wanted && !is_too_long)
             vector_push(*seeds, source);
         else
             source_free(&source);
@@ -72,25 +78,32 @@ static void search_around(search *search, const sources *seeds) {
     }
 }
 
+static void search_afresh(search *search, const campaign_config *config) {
+    summary *summary = search->summary;
+    uint64_t ended = summary->progress.runs - summary->unfinished;
+    search_run(search, config);
+    summary->lacks_fresh_runs =
+        ended && !interrupted && summary->progress.runs - summary->unfinished == ended;
+}
+
 void check_main(invocation *invocation) {
     search search;
     paths paths = {0};
     sources seeds = {0};
     text corpus = {0};
-    double start = clock_seconds();
     search_begin(&search, invocation, false);
     if (search_configure(&search) && pins_load(&search) && seeds_list(invocation, &paths)) {
         replay_seeds(&search, &paths, &seeds);
         search.summary->seeds_unsure = invocation->junit.counts[VERDICT_INCONCLUSIVE];
-        search.summary->seconds = clock_seconds() - start;
+        search.summary->seconds = clock_seconds() - search.start;
         if (may_go_on(&search)) search_announce(&search);
         if (seeds.count) search_around(&search, &seeds);
         campaign_config afresh = search.config;
         print_corpus_path(&corpus, invocation, INPUTS_FOLDER);
         afresh.corpus = corpus.bytes;
-        afresh.seconds = MAX(afresh.seconds / 2, afresh.seconds - (clock_seconds() - start));
+        afresh.seconds = seconds_left(afresh.seconds, search.start);
         if (afresh.runs) afresh.runs -= MIN(afresh.runs - 1, search.summary->progress.runs);
-        if (may_go_on(&search) && !interrupted) search_run(&search, &afresh);
+        if (may_go_on(&search) && !interrupted) search_afresh(&search, &afresh);
         search_conclude(&search);
     }
     FOR_EACH(seed, seeds) source_free(seed);

@@ -1,4 +1,5 @@
 /* `fuzz`: a search that stops at its first finding, or a campaign that lasts in its folder. */
+#include "base/clock.h"
 #include "campaign/campaign_file.h"
 #include "cli/searching.h"
 #include "cli/subcommands.h"
@@ -24,6 +25,8 @@ void fuzz_main(invocation *invocation) {
     if (search.findings.is_lasting || has_flag(invocation, FLAG_CORPUS)) search.config.corpus = corpus.bytes;
     if (search_configure(&search) && (!search.findings.is_lasting || open_campaign(&search, &file))) {
         search_announce(&search);
+        search.summary->seconds += clock_seconds() - search.start;
+        search.config.seconds = seconds_left(search.config.seconds, search.start);
         search_run(&search, &search.config);
         search_conclude(&search);
     }

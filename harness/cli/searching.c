@@ -1,6 +1,7 @@
 /* Sets a search up from the flags, and concludes it. */
 #include "cli/searching.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "report/overview.h"
 #include "report/terminal.h"
@@ -56,7 +57,8 @@ void search_begin(search *search, invocation *invocation, bool is_lasting) {
                               .findings = {.program = &invocation->program,
                                            .out = flag_value(invocation, FLAG_OUT, "findings"),
                                            .is_lasting = is_lasting},
-                              .summary = memory_zeroed(sizeof(summary))};
+                              .summary = memory_zeroed(sizeof(summary)),
+                              .start = clock_seconds()};
     search->config = (campaign_config){.findings = &search->findings,
                                        .base = &search->source.schedule,
                                        .keeps_going = has_flag(invocation, FLAG_KEEP_GOING),

@@ -13,6 +13,7 @@ typedef struct search {
     summary *summary;
     campaign_config config;
     progress_line line;
+    double start;
 } search;
 
 /* Sets it up in place, with an empty list of findings and summary. */

@@ -1,6 +1,8 @@
 /* Finds a model's regression seeds, and the pinned bugs among them. */
 #include "cli/searching.h"
 
+#include <math.h>
+
 void print_corpus_path(text *out, const invocation *invocation, const char *rest) {
     text_format(out, "%s/", flag_value(invocation, FLAG_CORPUS, "corpus"));
     print_slug(out, invocation->program.model->name);
@@ -47,8 +49,9 @@ bool pins_load(search *search) {
     paths seeds = {0};
     bool valid = seeds_list(invocation, &seeds);
     FOR_EACH(path, seeds.list) {
-        source source = {0};
+        source source = {.deadline = INFINITY};
         finding finding = {0};
+        if (interrupted) break;
         valid = valid && seed_open(&source, invocation, *path);
         if (valid && source.schedule.expect.kind == EXPECT_FAIL)
             valid = source_examine(&source, invocation, &finding);

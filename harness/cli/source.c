@@ -109,6 +109,7 @@ request source_request(const source *source, const invocation *invocation) {
                      .level = has_flag(invocation, FLAG_STACKS) ? TRACE_STACKS : TRACE_FULL,
                      .wants_log = has_flag(invocation, FLAG_WRITE_LOG),
                      .wants_snapshot = has_flag(invocation, FLAG_WRITE_SNAPSHOT),
+                     .deadline = source->deadline,
                      .bytes = source->bytes.bytes,
                      .size = is_bytes ? MIN(source->bytes.size, MAX_INPUT_SIZE) : 0};
 }

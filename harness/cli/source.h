@@ -13,6 +13,7 @@ typedef struct source {
     const char *name;  /* for messages */
     schedule schedule; /* with the flags applied; for bytes, what they go on top of */
     text bytes;
+    double deadline; /* for its request */
 } source;
 
 /* Fills a zeroed source. `operand` is NULL for the flags alone. An error is concluded here. */

@@ -7,6 +7,7 @@
 #include "report/terminal.h"
 #include "search/examine.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -43,7 +44,9 @@ bool sweeping_continue(sweeping *sweeping) {
     const verdict *verdict = &sweeping->result.verdict;
     sweeping->is_cut_short = !has_budget(sweeping) || state->decisions.is_lost;
     if (sweeping->is_cut_short) return false;
-    worker_ask(&sweeping->worker, (request){.kind = REQUEST_SWEEP}, NULL, &sweeping->result);
+    double deadline = sweeping->seconds ? sweeping->started + sweeping->seconds : INFINITY;
+    worker_ask(&sweeping->worker, (request){.kind = REQUEST_SWEEP, .deadline = deadline}, NULL,
+               &sweeping->result);
     summary->progress = state->progress;
     summary->seconds = clock_seconds() - sweeping->started;
     show_progress(sweeping);
@@ -54,6 +57,9 @@ bool sweeping_continue(sweeping *sweeping) {
         conclude_error(sweeping->invocation, "sweep", &problem);
         return false;
     }
+    sweeping->is_cut_short = sweeping->result.was_given_up;
+    summary->unfinished += sweeping->is_cut_short;
+    if (sweeping->is_cut_short) return false;
     state->covered += state->is_covering;
     if (verdict->status == VERDICT_FAIL && !summary->failures++) {
         context_copy(&sweeping->failing.context, &sweeping->source.schedule.context);

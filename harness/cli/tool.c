@@ -9,7 +9,9 @@
 #include "search/plan.h"
 #include "sim/model.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CONTEXT (FLAG(SCENARIO) | FLAG(SET) | FLAG(WORKLOAD) | FLAG(COMMANDS))
 #define BASIC (FLAG(TIMEOUT) | FLAG(JSON) | FLAG(HELP))
@@ -218,7 +220,19 @@ static void report_fatal(const char *message) {
         puts("{\"verdict\": \"error\", \"runs\": 0, \"failures\": [], \"error\": \"see stderr\"}");
 }
 
+/* The next file or shared page would get a closed stream's descriptor, and what is printed would go into it.
+ */
+static void require_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) >= 0) continue;
+        if (stream == STDOUT_FILENO)
+            fatal("the standard output is closed; to discard it, send it to /dev/null");
+        if (open("/dev/null", O_RDWR) != stream) fatal("cannot open /dev/null in place of a closed stream");
+    }
+}
+
 static int run_tool(const ao_model *model, const ao_language *const *languages, int argc, char **argv) {
+    require_standard_streams();
     invocation invocation = {
         .languages = languages, .stream = stdout, .failures = json_array(), .case_start = clock_seconds()};
     for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)

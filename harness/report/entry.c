@@ -31,6 +31,7 @@ static void describe_verdict(entry *entry, const result *result) {
 
 static void describe_schedule(entry *entry, const schedule *schedule) {
     entry->scenario = name_text(schedule->context.scenario);
+    entry->workload = schedule->context.workload;
     entry->commands = schedule->context.commands.count;
     FOR_EACH(fault, schedule->faults) {
         text line = {0};

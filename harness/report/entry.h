@@ -27,13 +27,14 @@ typedef struct entry {
     entry_state state;
     cause cause;
     const char *headline, *message, *source, *scenario;
-    uint64_t step, commands;
+    uint64_t step, commands, workload;
     VECTOR(difference) diff;
     VECTOR(const char *) fault_lines;
     const char *file, *replay, *report;
 
     uint64_t found_after, count; /* runs before it, and runs that failed by it */
-    uint64_t examined; /* of a pin's count, those that were shown to be its: all, since the first release */
+    uint64_t
+        examined; /* of a pin's count, those shown to be its: all, unless the first release sampled them */
     bool was_shrunk;
     uint64_t found_faults, shrink_runs;
     double shrink_seconds;

@@ -1,6 +1,8 @@
 /* Failures to and from JSON. */
 #include "report/entry_json.h"
 
+#include "base/wide_json.h"
+
 #include <string.h>
 
 static json_t *or_null(const char *string) {
@@ -29,6 +31,7 @@ static void put_schedule(json_t *object, const entry *entry) {
     json_t *lines = json_array();
     FOR_EACH(line, entry->fault_lines) json_append(lines, json_text(*line));
     json_put(object, "scenario", or_null(entry->scenario));
+    json_put(object, "workload", json_unsigned(entry->workload));
     json_put(object, "faults", count_to_json(entry->fault_lines.count));
     json_put(object, "fault_lines", lines);
     json_put(object, "commands", count_to_json(entry->commands));
@@ -126,6 +129,7 @@ entry *entry_from_json(const json_t *object) {
                                                                       : ENTRY_OPEN,
                             .step = (uint64_t)json_int_at(object, "step"),
                             .commands = (uint64_t)json_int_at(object, "commands"),
+                            .workload = json_bits(json_object_get(object, "workload")),
                             .found_after = (uint64_t)json_int_at(object, "found_after"),
                             .count = (uint64_t)json_int_at(object, "count"),
                             .examined = (uint64_t)json_int_at(object, "examined"),

@@ -11,6 +11,7 @@ void finding_free(finding *finding) {
     text_free(&finding->file);
     text_free(&finding->page);
     text_free(&finding->replay);
+    text_free(&finding->run);
     memset(finding, 0, sizeof *finding);
 }
 

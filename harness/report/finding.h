@@ -20,6 +20,7 @@ typedef struct finding {
     text file;   /* its `.order` file */
     text page;   /* its HTML page, if one was saved */
     text replay; /* the command that replays it */
+    text run;    /* one that shows it with no file, if it needs no fault but a workload seed */
 } finding;
 
 void finding_free(finding *finding);

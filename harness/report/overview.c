@@ -3,6 +3,8 @@
 
 #include "report/entry_json.h"
 
+#include <inttypes.h>
+
 const entry *overview_entry(const overview *overview, size_t at) {
     const entries *found = overview->found, *pins = overview->pins;
     if (at < found->count) return found->items[at];
@@ -18,6 +20,9 @@ void overview_print_list(text *out, const overview *overview) {
         uint64_t count = entry->count;
         text_add(&line, count ? ", in " : ", not met in this search");
         if (count) text_add_counted(&line, count, "run");
+        if (entry->examined && entry->examined < count)
+            text_format(&line, " (%" PRIu64 " were shown to be its; the rest only looked alike)",
+                        entry->examined);
         text_format(&line, ": %s\n", entry->file);
         text_add_printable(out, line.bytes, "\n");
         text_free(&line);

@@ -74,11 +74,11 @@ static bool doubt_runs(text *out, const summary *summary) {
     bool has_ended = progress->runs > summary->unfinished;
     if (summary->reference_was_cut_off)
         text_format(out, "The run with no faults had no verdict: %s.\n", summary->cut_off_message);
-    else if (!has_ended && progress->runs && !summary->was_interrupted)
+    else if (!has_ended && (progress->runs || summary->unfinished) && !summary->was_interrupted)
         text_add(out,
                  "No run came to its end in the time. If the model never goes idle, set settle_us in its "
                  "contract;\nif it is only slow, give a longer --time.\n");
-    else if (!has_ended && !summary->was_interrupted && !summary->is_under_way)
+    else if (!has_ended && !summary->was_interrupted && !summary->is_under_way && !summary->inputs_not_run)
         text_add(out, "The time was over before the first run; give a longer --time.\n");
     if (progress->cut_off && has_ended) {
         text_add_counted(out, progress->cut_off, "run");
@@ -98,6 +98,14 @@ static void doubt_budget(text *out, const summary *summary) {
         text_add_counted(out, summary->seeds_unsure, "seed");
         text_add(out, " above had no clear result.\n");
     }
+    if (summary->inputs_not_run) {
+        text_add(out, "The time was over with ");
+        text_add_counted(out, summary->inputs_not_run, "saved input");
+        text_add(out, " not run. Give a longer --time, or prune them;\nif a run never goes idle, set "
+                      "settle_us in the contract.\n");
+    }
+    if (summary->lacks_fresh_runs)
+        text_add(out, "The time left no whole run beyond the seeds; give a longer --time.\n");
     if (!summary->seeds_unsearched) return;
     text_add(out, "The budget left no whole run around ");
     text_add_counted(out, summary->seeds_unsearched, "seed");
@@ -324,6 +332,7 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_put(object, "runs_unexplained", json_integer((json_int_t)summary->unexplained));
     json_put(object, "runs_pinned", tallies_to_json(summary, TALLY_PINNED));
     json_put(object, "seeds_not_searched", json_integer((json_int_t)summary->seeds_unsearched));
+    json_put(object, "inputs_not_run", json_integer((json_int_t)summary->inputs_not_run));
     json_put(object, "scenarios_not_run", scenarios_not_run(summary));
     json_put(object, "stopped_at_limit", json_boolean(summary->was_full));
     json_put(object, "doubts", doubts_to_json(summary));

@@ -22,6 +22,8 @@ typedef struct summary {
     uint64_t unfinished;  /* runs that an engine was stopped in */
     uint64_t unexplained; /* failing runs that are no finding, and were not shown to be a pin's */
     size_t seeds_unsure, seeds_unsearched;
+    size_t inputs_not_run;  /* of those that it was to start from */
+    bool lacks_fresh_runs;  /* all of its runs were around seeds */
     size_t failures, known; /* `known`: pinned bugs */
     uint64_t replaced;      /* engines that died or hung */
     char missing[512];      /* shards, in a merge */

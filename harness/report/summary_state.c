@@ -46,6 +46,7 @@ json_t *summary_to_state(const summary *summary) {
     json_put(state, "reference_cut_off", json_boolean(summary->reference_was_cut_off));
     json_put(state, "unfinished", count_to_json(summary->unfinished));
     json_put(state, "unexplained", count_to_json(summary->unexplained));
+    json_put(state, "inputs_not_run", count_to_json(summary->inputs_not_run));
     return state;
 }
 
@@ -94,6 +95,7 @@ bool summary_from_state(summary *summary, const json_t *state) {
     summary->reference_was_cut_off = json_true_at(state, "reference_cut_off");
     summary->unfinished = count_at(state, "unfinished");
     summary->unexplained = count_at(state, "unexplained");
+    summary->inputs_not_run = count_at(state, "inputs_not_run");
     summary->progress = (progress){
         count_at(state, "runs"), count_at(state, "deliveries"), count_at(state, "cut_off"),
         .allowed = (unsigned)count_at(state, "allowed"), .has_fields = json_true_at(state, "has_fields")};
@@ -121,6 +123,7 @@ void summary_add(summary *total, const summary *more) {
     total->reference_was_cut_off |= more->reference_was_cut_off;
     total->unfinished += more->unfinished;
     total->unexplained += more->unexplained;
+    total->inputs_not_run += more->inputs_not_run;
     progress_add(&total->progress, &more->progress);
     tally_add(&total->tally, &more->tally);
     for (size_t at = 0; at < FEATURE_COUNT; at++)

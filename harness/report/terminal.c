@@ -5,6 +5,7 @@
 #include "report/story.h"
 #include "sim/record_text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { INDENT = 6, MOST_DIFFS = 12, MOST_FAULTS = 40, MOST_OUTPUT_LINES = 30, DIFF_COLUMNS = 40 };
@@ -76,6 +77,7 @@ static void print_last_words(text *out, const result *result) {
 static void print_origin(text *out, const finding *finding) {
     const schedule *schedule = &finding->result.schedule;
     text_format(out, "\n%*sscenario %s", INDENT, "", name_text(schedule->context.scenario));
+    if (schedule->context.workload) text_format(out, ", workload %" PRIu64, schedule->context.workload);
     FOR_EACH(setting, schedule->context.settings) {
         text_format(out, ", %s=", name_text(setting->key));
         text_add_printable(out, setting->value, "");
@@ -163,6 +165,7 @@ void print_finding(text *out, const finding *finding, bool in_full) {
     print_labelled(out, "saved", &finding->file);
     print_labelled(out, "page", &finding->page);
     print_labelled(out, "replay", &finding->replay);
+    print_labelled(out, "run", &finding->run);
 }
 
 void print_stale(text *out, const schedule *given, const result *result) {

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/nearest.h"
+#include "base/wide_json.h"
 #include "schedule/scanner.h"
 
 #include <inttypes.h>
@@ -43,6 +44,10 @@ static bool add_known_key(reader *reader, json_t *tidy, const char *key, json_t 
         if (strcasecmp(known[at].name, key) != 0) continue;
         if (json_object_get(tidy, known[at].name))
             return problem_set(reader->problem, "the key \"%s\" is there twice", known[at].name);
+        if (json_is_wide(value) && strcmp(known[at].name, "workload") != 0)
+            return problem_set(reader->problem, "\"%s\" cannot be so large a number", known[at].name);
+        if (json_has_nul(value) && strcmp(known[at].name, "text") != 0)
+            return problem_set(reader->problem, "\"%s\" cannot hold \\u0000", known[at].name);
         if (json_object_set(tidy, known[at].name, value)) fatal("out of memory");
         return true;
     }
@@ -144,15 +149,16 @@ static bool read_header(reader *reader, const json_t *line) {
         return false;
     if (rules && (json_integer_value(rules) < 1 || json_integer_value(rules) > UINT32_MAX))
         return problem_set(reader->problem, "\"rules\" must be an integer from 1 to %u", UINT32_MAX);
-    if (workload && !json_is_integer(workload))
+    if (workload && !json_is_integer(workload) && !json_is_wide(workload))
         return problem_set(reader->problem, "\"workload\" must be an integer");
     if (rules) context->rules = (unsigned)json_integer_value(rules);
-    if (workload) context->workload = (uint64_t)json_integer_value(workload);
+    if (workload) context->workload = json_bits(workload);
     if (start && !read_start(reader, start)) return false;
     bool valid = !settings || json_is_object(settings);
     const char *key;
     json_object_foreach(settings, key, value) {
-        valid = valid && json_is_string(value) && name_is_valid(name_of(key));
+        valid = valid && json_is_string(value) && !json_is_wide(value) && !json_has_nul(value) &&
+                name_is_valid(name_of(key));
         if (valid) context_set(context, key, json_string_value(value));
         if (context->settings.count > MAX_SETTINGS)
             return problem_set(reader->problem, "more than %d options are set", MAX_SETTINGS);
@@ -169,7 +175,7 @@ static bool read_stored(reader *reader, const json_t *line, name_id node) {
         return problem_set(reader->problem,
                            "a stored key needs \"key\", and one of \"text\" and \"hex\", as text");
     text value = {0};
-    if (plain) text_add(&value, plain);
+    if (plain) text_add_bytes(&value, plain, json_string_length(json_object_get(line, "text")));
     bool valid = plain || (scan_hex(&hex, &value) && scan_end(&hex));
     if (valid)
         context_add_stored(reader->context,
@@ -259,9 +265,9 @@ void log_print_header(text *out, const context *context) {
     json_t *settings = context->settings.count ? json_object() : NULL;
     FOR_EACH(setting, context->settings)
         json_object_set_new(settings, name_text(setting->key), json_text(setting->value));
-    print_line(out, json_pack("{s:s, s:I, s:s, s:I, s:o*}", "model", name_text(context->model), "rules",
+    print_line(out, json_pack("{s:s, s:I, s:s, s:o, s:o*}", "model", name_text(context->model), "rules",
                               (json_int_t)context->rules, "scenario", name_text(context->scenario),
-                              "workload", (json_int_t)context->workload, "set", settings));
+                              "workload", json_unsigned(context->workload), "set", settings));
 }
 
 void log_print_stored(text *out, const stored *stored) {
@@ -279,7 +285,7 @@ void log_print_command(text *out, const command *command, json_t *fields) {
     print_line(out,
                json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "time", time.bytes, "node", name_text(command->node),
                          "type", command->type ? name_text(command->type) : NULL, "arguments",
-                         command->argument_count ? json_loads(command->json, 0, NULL) : NULL, "fields",
-                         fields));
+                         command->argument_count ? json_parse(command->json, 0, &(json_error_t){0}) : NULL,
+                         "fields", fields));
     text_free(&time);
 }

@@ -2,6 +2,7 @@
 #include "schedule/scanner.h"
 
 #include "base/nearest.h"
+#include "base/wide_json.h"
 #include "schedule/schedule.h"
 
 #include <ctype.h>
@@ -85,8 +86,8 @@ bool scan_keyword(scanner *scanner, const char *keyword) {
 
 static json_t *scan_json(scanner *scanner, const char *what) {
     json_error_t error;
-    json_t *value =
-        json_loads(scanner->at, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
+    size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES;
+    json_t *value = (*scanner->at == '{' ? json_parse : json_loads)(scanner->at, flags, &error);
     if (value)
         scanner->at += error.position;
     else

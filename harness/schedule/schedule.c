@@ -1,6 +1,8 @@
 /* Building and copying contexts and schedules. */
 #include "schedule/schedule.h"
 
+#include "base/wide_json.h"
+
 #include <string.h>
 
 void time_print(text *out, int64_t at_us) {
@@ -51,10 +53,11 @@ static void flatten_arguments(arena *arena, command *command, json_t *json) {
     const char *name;
     json_t *value;
     json_object_foreach(json, name, value) {
+        bool is_text = !json_is_wide(value) && !json_has_nul(value);
         *next++ = (argument){.name = name_of(name),
-                             .type = json_typeof(value),
-                             .number = json_is_true(value) ? 1 : json_integer_value(value),
-                             .text = arena_text(arena, json_string_value(value))};
+                             .type = json_is_wide(value) ? JSON_INTEGER : json_typeof(value),
+                             .number = json_is_true(value) ? 1 : (int64_t)json_bits(value),
+                             .text = arena_text(arena, is_text ? json_string_value(value) : NULL)};
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct argument {
     name_id name;
     json_type type;
     int64_t number;
-    const char *text;
+    const char *text; /* NULL also for a string with a NUL in it */
 } argument;
 
 /* An outside input or, with no type, a checkpoint: what a live system's node held at that point. */

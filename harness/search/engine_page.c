@@ -72,6 +72,7 @@ void engine_page_post(engine_page *shared, unsigned fault_classes) {
     } else {
         add_to_group(shared, fault_classes);
     }
-    shared->running = shared->current.was_silent = shared->current.was_killed = false;
+    shared->running = shared->current.was_silent = shared->current.was_killed = shared->current.is_overlong =
+        false;
     if (!shared->keeps_going) shared->done = true;
 }

@@ -19,6 +19,7 @@ enum { MAX_SUSPECT_GROUPS = 256, SUSPECT_QUEUE_SIZE = 16 };
 typedef struct suspect {
     verdict verdict;             /* a pass in those two cases */
     bool was_silent, was_killed; /* by something else, so that it may well pass */
+    bool is_overlong;            /* it had lasted far longer than the other runs */
     uint64_t run;
     size_t size;
     uint8_t bytes[MAX_INPUT_SIZE];
@@ -42,7 +43,8 @@ typedef struct engine_page {
     bool keeps_workload;      /* that of the base, even if it is 0 */
     uint64_t queued_failures; /* failure_bit() of each pin */
     atomic_bool stop;
-    atomic_bool has_long_runs; /* so the pulse is worth its cost in every run */
+    atomic_bool has_slow_suspects; /* so the queue takes one at a time */
+    atomic_bool has_long_runs;     /* so the pulse is worth its cost in every run */
 
     /* From the engine. */
     atomic_bool done; /* it has made its runs, or must wait for the campaign */

@@ -54,7 +54,8 @@ void examine(const program *program, bool sanitized, const schedule *schedule, r
     worker_use(&worker, &schedule->context);
     worker_ask(&worker, request, &schedule->faults, result);
     result->schedule.expect = schedule->expect;
-    if (result->verdict.status != VERDICT_ERROR && !result_failed_as(result, FAILURE_HANG)) {
+    if (result->verdict.status != VERDICT_ERROR && !result->was_given_up &&
+        !result_failed_as(result, FAILURE_HANG)) {
         struct result again = {0};
         bool has_lost_worker = !worker.child.pid;
         worker_retire(&worker);

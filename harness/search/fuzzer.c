@@ -139,7 +139,9 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     /* AFL++ replaces a dead process without a word, so the next one tells of it. */
     if (atomic_load_explicit(&shared->running, memory_order_relaxed)) engine_page_post(shared, 0);
     if (shared->progress.runs >= shared->max_runs) shared->done = true;
-    while (shared->queued - shared->taken == SUSPECT_QUEUE_SIZE && !shared->stop) usleep(QUEUE_WAIT_US);
+    while (shared->queued - shared->taken >= (shared->has_slow_suspects ? 1 : SUSPECT_QUEUE_SIZE) &&
+           !shared->stop)
+        usleep(QUEUE_WAIT_US);
     if (shared->done || shared->stop) return false;
     input input;
     input_decode(&input, bytes, size);

@@ -1,10 +1,15 @@
 /* Runs saved inputs to learn what each covers, and picks the few that cover it all. */
 #include "search/survey.h"
 
+#include "base/clock.h"
 #include "search/examine.h"
 #include "search/input.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Quick inputs go on for this long after the deadline, so that a short budget gets through a corpus. */
+enum { OVERTIME_SECONDS = 2 };
 
 bool is_plain_text(const text *content) {
     text printable = {0};
@@ -65,12 +70,15 @@ bool survey_run(survey *survey, const program *program, const schedule *base, pr
     result result = {0};
     worker.hasty = true;
     worker_use(&worker, &base->context);
-    for (size_t at = 0; at < survey->inputs.count && !interrupted && result.verdict.status != VERDICT_ERROR;
-         at++) {
-        surveyed *input = &survey->inputs.items[at];
-        request request = {REQUEST_RUN_BYTES, .wants_coverage = true, .bytes = input->bytes.bytes,
-                           .size = input->bytes.size};
+    double deadline = survey->deadline ? survey->deadline : INFINITY;
+    while (survey->run_count < survey->inputs.count && !interrupted &&
+           result.verdict.status != VERDICT_ERROR && clock_seconds() < deadline + OVERTIME_SECONDS) {
+        surveyed *input = &survey->inputs.items[survey->run_count];
+        request request = {REQUEST_RUN_BYTES, .wants_coverage = true, .deadline = deadline,
+                           .bytes = input->bytes.bytes, .size = input->bytes.size};
         worker_ask(&worker, request, &base->faults, &result);
+        if (result.was_given_up) break;
+        survey->run_count++;
         input->status = result.verdict.status;
         input->is_needed = input->status != VERDICT_PASS;
         const uint8_t *coverage = ((const mailbox *)worker.page.bytes)->coverage;

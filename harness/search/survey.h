@@ -18,6 +18,8 @@ typedef struct surveyed {
 typedef struct survey {
     paths paths;
     VECTOR(surveyed) inputs;
+    double deadline;  /* by clock_seconds(), or 0 for none */
+    size_t run_count; /* the inputs after these were not reached, and stay needed */
     size_t places;
 } survey;
 

@@ -53,6 +53,9 @@ int64_t ao_argument_int_at(ao_site site, const ao_message *command, const char *
 
 const char *ao_argument_text_at(ao_site site, const ao_message *command, const char *name) {
     const argument *found = find_argument(site, command, name);
-    if (found && !found->text) wrong_type(site, name, "text");
+    if (found && !found->text)
+        wrong_type(site, name,
+                   found->type == JSON_STRING ? "a C string: it holds \\u0000, so read it from the payload"
+                                              : "text");
     return found && found->text ? found->text : "";
 }

@@ -1,6 +1,7 @@
 /* Commands: listing them, and giving each node its own in order. */
 #include "sim/command.h"
 
+#include "base/wide_json.h"
 #include "sim/contract.h"
 #include "sim/dispatch.h"
 #include "sim/ending.h"
@@ -26,7 +27,7 @@ json_t *command_arguments(ao_world *world, ao_site site, const char *format, va_
     if (format) text_vformat(&world->scratch, format, values);
     const char *json = text_string(&world->scratch);
     json_error_t error;
-    json_t *arguments = json_loads(*json ? json : "{}", JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    json_t *arguments = json_parse(*json ? json : "{}", JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (json_is_object(arguments)) return arguments;
     world_mistake(world, site, "a command's arguments must be a JSON object, not %.200s%s%s", json,
                   arguments ? "" : ": ", arguments ? "" : error.text);

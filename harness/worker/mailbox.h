@@ -27,6 +27,8 @@ typedef struct request {
     bool wants_log;      /* ANSWER_LOG */
     bool wants_snapshot; /* ANSWER_SNAPSHOT */
     bool wants_coverage; /* of this run alone, in `coverage` */
+    /* By clock_seconds(), or 0 for none. After it, or after an interrupt, a long run is given up. */
+    double deadline;
     const void *bytes;
     size_t size;
 } request;

@@ -17,10 +17,12 @@
 
 /* Loading and setting up may be slow on a busy machine, and a stack takes time to symbolize. */
 enum { START_SECONDS = 30, LAST_WORDS_SECONDS = 20 };
+/* A run that is shorter is made whole even after its deadline. */
+enum { GRACE_SECONDS = 1 };
 
 #define WORKER_OPTIONS "handle_abort=1:handle_sigill=1:hard_rss_limit_mb=4096"
 
-typedef enum ending { ANSWERED, DIED, HUNG } ending;
+typedef enum ending { ANSWERED, DIED, HUNG, OVERDUE } ending;
 
 static void serve_in_fork(void *user) {
     const worker *worker = user;
@@ -111,11 +113,12 @@ static double patience_seconds(const worker *worker, const mailbox *mailbox) {
     return worker->hasty && worker->patience_seconds ? worker->patience_seconds : timeout;
 }
 
-static ending await_answer(worker *worker) {
+static ending await_answer(worker *worker, double deadline) {
     const mailbox *mailbox = worker->page.bytes;
     struct pollfd sources[] = {{.fd = worker->socket, .events = POLLIN},
                                {.fd = worker->child.output, .events = POLLIN}};
     uint64_t pulse = mailbox->pulse;
+    double running = 0;
     /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
     for (double silent = 0, then = clock_seconds(); silent < patience_seconds(worker, mailbox);) {
         int ready = poll(sources, COUNT_OF(sources), 10);
@@ -125,6 +128,11 @@ static ending await_answer(worker *worker) {
             return recv(worker->socket, &answer, 1, 0) == 1 ? ANSWERED : DIED;
         if (!ready && child_has_ended(&worker->child)) return DIED;
         double now = clock_seconds();
+        if (mailbox->phase >= WORKER_IN_REFERENCE) running += now - then;
+        /* A run that has fallen silent is waited for, as it may be a hang. */
+        if (deadline && running > GRACE_SECONDS &&
+            (interrupted || (now > deadline && mailbox->pulse != pulse)))
+            return OVERDUE;
         silent = mailbox->pulse == pulse ? silent + MIN(now - then, 0.05) : 0;
         pulse = mailbox->pulse;
         then = now;
@@ -148,6 +156,16 @@ static void judge_death(worker *worker, ending ending, result *result) {
     verdict_set(&result->verdict, VERDICT_ERROR,
                 (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
     text_free(&message);
+}
+
+static void give_up(worker *worker, result *result) {
+    stop(worker, 0, 0);
+    verdict_clear(&result->verdict);
+    verdict_set(&result->verdict, VERDICT_INCONCLUSIVE, (ao_site){0},
+                interrupted
+                    ? "the run was interrupted"
+                    : "the run was still going when the time was over; if it never goes idle, set settle_us "
+                      "in the contract, or else give a longer --time");
 }
 
 /* Where the user wrote the input that the verdict blames. */
@@ -192,12 +210,17 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     mailbox *mailbox = worker->page.bytes;
     if (!worker->child.pid) start(worker);
     text_cut(&worker->child.tail, 0);
-    ending ending = send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker) : DIED;
+    ending ending =
+        send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker, request.deadline) : DIED;
     result->verdict = mailbox->verdict;
     worker->has_context = mailbox->phase >= WORKER_IN_REFERENCE &&
                           (request.kind == REQUEST_RUN || request.kind == REQUEST_SWEEP ||
                            (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
-    if (ending != ANSWERED) judge_death(worker, ending, result);
+    result->was_given_up = ending == OVERDUE;
+    if (result->was_given_up)
+        give_up(worker, result);
+    else if (ending != ANSWERED)
+        judge_death(worker, ending, result);
     text_cut(&result->output, 0);
     text_add(&result->output, text_string(&worker->child.tail));
     trace_read(&result->trace, mailbox_journal(mailbox));
@@ -217,7 +240,7 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
 void worker_ask(worker *worker, request request, const faults *faults, result *result) {
     ask_once(worker, request, faults, result);
     const mailbox *mailbox = worker->page.bytes;
-    if (worker->child.pid || mailbox->phase != WORKER_IN_REFERENCE) return;
+    if (worker->child.pid || result->was_given_up || mailbox->phase != WORKER_IN_REFERENCE) return;
     /* The reference run died, and it keeps no trace: so make it again as the run itself. */
     const context *given = worker->context;
     verdict first = result->verdict;

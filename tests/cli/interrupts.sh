@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Ctrl-C gives the verdict so far, progress suits its reader, and no process is left behind.
+# Ctrl-C gives the result so far and no pass, progress suits its reader, and no process is left behind.
 # shellcheck source=lib.sh
 source "$ROOT/tests/support/lib.sh"
 
@@ -39,9 +39,9 @@ for engine in random libfuzzer afl; do
         wait $! || status=$?
         await is_gone
         [[ $signal == INT ]] || continue
-        same $status 0
-        json_is '.verdict == "pass" and .interrupted and .runs > 0' true
-        says 'PASS  relay: no failure in'
+        same $status 3
+        json_is '.verdict == "inconclusive" and .interrupted and .runs > 0' true
+        says 'INCONCLUSIVE  relay: no failure in' 'interrupted before its budget'
         never_says $'\r'
     done
 done

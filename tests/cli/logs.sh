@@ -32,6 +32,35 @@ echo '{"time": "1s", "node": "teller", "type": "Order", "arguments": {"id": 9}}'
 exits 2 "$bank" run --commands short.jsonl
 says 'short.jsonl:1' 'no argument "amount"'
 
+# An id may use all 64 bits, and text may hold a NUL. Both are saved as they were written.
+arguments='{"id": 18446744073709551615, "amount": 1, "note": "a\u0000b 18446744073709551614", "of": [9223372036854775808]}'
+printf '%s\n' '{"workload": 18446744073709551615}' '{"node": "vault", "key": "k", "text": "a\u0000b"}' \
+    "{\"time\": \"1s\", \"node\": \"teller\", \"type\": \"Order\", \"arguments\": $arguments, \"_span\": 9223372036854775809}" >wide.jsonl
+exits 0 "$bank" run --commands wide.jsonl --write-log again.jsonl
+exits 0 cat again.jsonl
+says "$arguments" '"workload": 18446744073709551615' '"hex": "610062"'
+exits 0 "$bank" fuzz --commands again.jsonl --runs 100 --seed 1
+for change in 's/"teller"/"teller\\u0000x"/' 's/551615,/551616,/' 's/"1s"/18446744073709551615/'; do
+    sed "$change" wide.jsonl >bad.jsonl
+    exits 2 "$bank" run --commands bad.jsonl
+    says bad.jsonl:3
+done
+cat >wide.lua <<'END'
+local ao = require "anyorder"
+return {name = "wide", setup = function()
+    ao.add_node("a", function()
+        local last = {}
+        ao.fields(last)
+        ao.on("Put", function(put) last.size, last.top = #put.note, put.id end)
+    end)
+end}
+END
+echo '{"time": "1s", "node": "a", "type": "Put", "arguments": {"id": 18446744073709551615, "note": "a\u0000b"},' \
+    '"fields": {"size": 3, "top": 18446744073709551615}}' >put.jsonl
+exits 0 "$BIN/anyorder" run wide.lua --commands put.jsonl
+sed -i 's/615}}/614}}/' put.jsonl
+exits 1 "$BIN/anyorder" run wide.lua --commands put.jsonl
+
 # Ten thousand commands with one bad pair, which fails by itself or only in a race.
 jq -nc 'range(1; 10001) | {time_us: (. * 1000), node: "teller", type: "Order",
     arguments: {id: ., amount: (if . == 2345 then 13 elif . == 7001 then -13 else 20 + . % 50 end)}}' >long.jsonl

@@ -37,6 +37,10 @@ ao_world *ao_current_world(void);
 /* A copy of `name` that lasts as long as the process and, like a literal, costs no lookup. */
 const char *ao_intern(const char *name);
 
+/* A command's payload as a new Jansson tree, or NULL. An integer above INT64_MAX is the signed one of its
+ * bits. */
+struct json_t *ao_json_arguments(const char *json);
+
 /* Like realloc(), for memory that is no node's. If there is none, the process ends with exit status 2. */
 void *ao_allocate(void *block, size_t size) __attribute__((returns_nonnull));
 

@@ -5,6 +5,7 @@
 #include "lua/data/wire.h"
 #include "lua/repeatable/keys.h"
 
+#include <anyorder/host.h>
 #include <jansson.h>
 #include <stdlib.h>
 
@@ -93,9 +94,8 @@ static void push_tree(lua_State *lua, json_t *tree, int depth) {
     }
 }
 
-void json_push(lua_State *lua, const char *text, size_t size) {
-    json_error_t error;
-    json_t *tree = keep_tree(json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error));
-    if (!tree) mistake(lua, "this is not JSON (%s): %.*s", error.text, size < 200 ? (int)size : 200, text);
+void json_push(lua_State *lua, const char *text) {
+    json_t *tree = keep_tree(ao_json_arguments(text));
+    if (!tree) mistake(lua, "a command's arguments are not JSON: %.200s", text);
     push_tree(lua, tree, 0);
 }

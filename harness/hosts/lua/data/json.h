@@ -7,6 +7,6 @@
 /* The table at `index`, or nil, as a JSON object. The text is valid until the next call. */
 const char *json_of_arguments(lua_State *lua, int index);
 /* A null is nil, as on the wire. */
-void json_push(lua_State *lua, const char *text, size_t size);
+void json_push(lua_State *lua, const char *text);
 
 #endif

@@ -30,7 +30,7 @@ static void push_payload(lua_State *lua, const ao_message *message) {
     else if (!is_command(message))
         wire_push(lua, payload + 1, message->size - 1);
     else
-        json_push(lua, payload, strnlen(payload, message->size));
+        json_push(lua, payload);
 }
 
 /* Pushes the arguments, and returns their number. */
