@@ -101,12 +101,20 @@ static bool hits_every_target(const pin *pin, const rerun *rerun, const faults *
     return true;
 }
 
+/* Whether faults that are not the pin's may be what leads a run to it. Those of messages only bring about an
+ * order. A crash or a choice tests other code, so a pin has to have one of these itself. */
+static bool may_lead_to(const pin *pin, const fault *fault) {
+    unsigned of_messages = fault_class(FAULT_LAG);
+    FOR_EACH(target, pin->targets)
+        if (fault_class(fault->kind) == of_messages || fault_class(target->kind) != of_messages) return true;
+    return false;
+}
+
 bool pin_explains(const pin *pin, rerun *rerun, const faults *fired) {
     if (!hits_every_target(pin, rerun, fired)) return false;
     faults kept = {0};
     FOR_EACH(fault, *fired)
-        if (is_pins(pin, rerun, fault) ||
-            (pin->targets.count && fault_class(fault->kind) == fault_class(FAULT_LAG)))
+        if (may_lead_to(pin, fault))
             vector_push(kept, *fault);
     bool explains =
         kept.count == fired->count ||

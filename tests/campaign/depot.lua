@@ -40,9 +40,9 @@ local function office()
     local books, seen = {notes = 0}, {}
     ao.fields(books)
     spin()
+    ao.on_start(function() ao.assert(not has("unlucky") or ao.random("luck", 16) ~= 11, "luck holds") end)
     ao.on("Note", function(parcel)
         ao.assert(not has("always"), "notes are taken")
-        ao.assert(not has("unlucky") or ao.random("luck", 64) ~= 9, "luck holds")
         if has("spin") or (has("spin-on-repeat") and seen[parcel]) then ao.send("office", "Spin") end
         if has("count") or not seen[parcel] then books.notes = books.notes + 1 end
         seen[parcel] = true
