@@ -4,6 +4,7 @@
 #include "check/agreement.h"
 #include "check/checkpoint.h"
 #include "check/checks.h"
+#include "check/horizon.h"
 #include "check/mismatch.h"
 #include "check/property.h"
 #include "check/token.h"
@@ -15,10 +16,13 @@
 
 #include <string.h>
 
+enum { MAX_HORIZON_MOVES = 4, MAX_KEPT_STEPS = 8192 };
+
 void runner_free(runner *runner) {
     FOR_EACH(world, runner->worlds)
         if (*world) world_destroy(*world);
     vector_free(runner->worlds);
+    vector_free(runner->timeline);
 }
 
 static uint64_t hash_settings(const context *context) {
@@ -61,13 +65,17 @@ bool trial_prepare(trial *trial, runner *runner) {
     trial->world = runner_world(runner, &trial->context);
     if (!trial->world) return false;
     trial->world->tracer->monitor = (monitor){0};
+    bool has_own_commands = trial->context.own_commands;
     world_prepare(trial->world, &trial->context);
+    if (!trial->world->run.stopped)
+        trial->horizon_us = horizon_at_first(trial->world, &trial->context, has_own_commands);
     return !trial->world->run.stopped;
 }
 
 static void begin(trial *trial, monitor monitor) {
     trial->world->tracer->monitor = monitor;
-    world_begin(trial->world, &trial->context);
+    if (trial->runner->horizon_us) *trial->runner->horizon_us = trial->horizon_us;
+    world_begin(trial->world, &trial->context, trial->horizon_us);
     checks_begin_run(trial->world);
 }
 
@@ -140,7 +148,14 @@ static void run_without_faults(trial *trial, monitor monitor) {
     reference->fields = arena_zeroed(&trial->arena, world->nodes->all.count * sizeof(const field *));
     begin(trial, monitor);
     world->checks->compares_checkpoints = true;
+    timeline *timeline = &trial->runner->timeline;
+    timeline_follow(timeline, world);
     finish(trial, reference->fields);
+    world->faults->chooser = (chooser){0};
+    reference->step_count = MIN(timeline->count, MAX_KEPT_STEPS);
+    reference->steps = timeline->count
+                           ? arena_copy(&trial->arena, timeline->items, reference->step_count * sizeof(step))
+                           : NULL;
     reference->passed = world->verdict->status == VERDICT_PASS;
     reference->digest = world->verdict->digest;
     reference->outcome = world->checks->outcome;
@@ -149,16 +164,34 @@ static void run_without_faults(trial *trial, monitor monitor) {
         reference->points[kind] = world->faults->points[kind].count;
 }
 
-void trial_run_reference(trial *trial) {
-    const monitor *given = &trial->runner->monitor;
-    monitor quiet = {.pulse = given->pulse, .fingerprint = given->fingerprint, .audit = given->audit};
-    trial->reference.is_skipped = false;
+/* Again whenever it shows a loop with no end, which the next attempt does not wait for. */
+static void attempt_reference(trial *trial) {
+    const monitor *asked = &trial->runner->monitor;
+    monitor quiet = {.pulse = asked->pulse, .fingerprint = asked->fingerprint, .audit = asked->audit};
     do run_without_faults(trial, quiet);
     while (waits_learn_loops(trial->world));
     trial->reference.waits = waits_keep_usual(trial->world, &trial->arena);
 }
 
-void trial_skip_reference(trial *trial) {
+void trial_run_reference(trial *trial) {
+    trial->reference.is_skipped = false;
+    attempt_reference(trial);
+    for (int move = 0; move < MAX_HORIZON_MOVES; move++) {
+        int64_t earlier_us = trial->horizon_us;
+        bool had_passed = trial->reference.passed;
+        trial->horizon_us = horizon_after(&trial->runner->timeline, trial->world);
+        if (trial->horizon_us == earlier_us) return;
+        attempt_reference(trial);
+        if (trial->reference.passed || !had_passed) continue;
+        /* Such as a command after the heal that now finds its session expired. */
+        trial->horizon_us = earlier_us;
+        attempt_reference(trial);
+        return;
+    }
+}
+
+void trial_skip_reference(trial *trial, int64_t horizon_us) {
+    trial->horizon_us = horizon_us;
     trial->reference = (reference){.passed = true, .outcome = UINT32_MAX, .is_skipped = true};
     trial->world->checks->waits.usual = NULL;
 }

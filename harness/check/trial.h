@@ -4,17 +4,19 @@
 
 #include "check/fields.h"
 #include "check/tally.h"
+#include "check/timeline.h"
 #include "check/waiting.h"
-#include "sim/fault_state.h"
 #include "sim/tracing.h"
 
 /* Keeps a model's worlds, one for each scenario. Set the first three members and zero the rest. */
 typedef struct runner {
     const ao_model *model;
     verdict *verdict;
-    tally *tally;      /* may be NULL */
-    monitor monitor;   /* for the next run */
-    bool is_repeating; /* the next run has been counted already */
+    tally *tally;        /* may be NULL */
+    monitor monitor;     /* for the next run */
+    bool is_repeating;   /* the next run has been counted already */
+    int64_t *horizon_us; /* is told that of each run as it begins; may be NULL */
+    timeline timeline;   /* of the latest reference run */
     VECTOR(ao_world *) worlds;
     uint64_t settings_hash;
 } runner;
@@ -28,6 +30,8 @@ typedef struct reference {
     uint64_t timer_octaves;
     usual_waits waits;
     bool is_skipped;
+    const step *steps; /* its first ones */
+    size_t step_count;
 } reference;
 
 /* A zeroed trial is empty. It lasts until its runner is given other options. */
@@ -35,6 +39,7 @@ typedef struct trial {
     runner *runner;
     ao_world *world;
     context context;
+    int64_t horizon_us;
     reference reference;
     uint64_t *runs; /* the counter of its scenario, for a search */
     arena arena;
@@ -47,10 +52,11 @@ void runner_free(runner *runner);
 /* Completes `trial->context`, which the caller has filled. False comes with an error in the runner's verdict.
  */
 bool trial_prepare(trial *trial, runner *runner);
-/* Runs it with no faults and no trace, and remembers the result. Every prepared trial needs this once. */
+/* Runs it with no faults and no trace, settles its horizon, and remembers the result. Every prepared trial
+ * needs this once. */
 void trial_run_reference(trial *trial);
-/* Or this, for runs that are compared with nothing. */
-void trial_skip_reference(trial *trial);
+/* Or this, for runs that are compared with nothing. The horizon is what that has given elsewhere. */
+void trial_skip_reference(trial *trial, int64_t horizon_us);
 
 /* Between these two, the caller may give faults and advance the world. */
 void trial_begin(trial *trial);

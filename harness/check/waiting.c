@@ -92,7 +92,7 @@ static void count_round(waiter *waiter, uint64_t place) {
 
 /* A loop that only this run has, and that is not clearly stuck, goes on until the run is cut off. */
 static void count_late_round(ao_world *world, waits *waits, waiter *waiter) {
-    uint32_t max_events = world->contract->stated.max_events;
+    uint32_t max_events = world->contract->max_events;
     if (!waits->last_step)
         waits->last_step =
             MIN(world->run.steps + MAX(LOOP_EVENTS, max_events / LOOP_SHARE), max_events - max_events / 10);
@@ -227,7 +227,7 @@ void waits_check_at_end(ao_world *world) {
     const waiter *first = NULL;
     FOR_EACH(each, waits->open) {
         const waiter *waiter = *each;
-        bool has_had_its_time = world->contract->stated.settle_us || waiter->late_rounds >= STUCK_ROUNDS;
+        bool has_had_its_time = world->contract->settle_us != UNSTATED || waiter->late_rounds >= STUCK_ROUNDS;
         bool is_stuck = is_idle || is_long_wait(waiter) ? !is_usual(waits, &waiter->wait, true)
                                                         : keeps_retrying(waiter) && has_had_its_time;
         if (is_stuck && (!first || waiter->started_us < first->started_us)) first = waiter;

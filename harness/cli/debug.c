@@ -5,6 +5,7 @@
 #include "schedule/order.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -21,7 +22,7 @@ static void stop_at_wanted_step(ao_world *world, const event_id *event, void (*h
     raise(SIGTRAP);
 }
 
-int debuggee_main(const ao_model *model, const char *schedule_path, const char *step) {
+int debuggee_main(const ao_model *model, const char *schedule_path, const char *step_and_horizon) {
     static verdict verdict;
     text content = {0};
     schedule schedule = {0};
@@ -31,9 +32,10 @@ int debuggee_main(const ao_model *model, const char *schedule_path, const char *
         fatal("%s", problem.text);
     runner runner = {.model = model, .verdict = &verdict, .monitor.before_step = stop_at_wanted_step};
     trial trial = {.context = schedule.context};
-    wanted_step = (uint32_t)strtoul(step, NULL, 10);
+    char *horizon;
+    wanted_step = (uint32_t)strtoul(step_and_horizon, &horizon, 10);
     if (trial_prepare(&trial, &runner)) {
-        trial_skip_reference(&trial);
+        trial_skip_reference(&trial, strtoll(horizon, NULL, 10));
         trial_run(&trial, &schedule.faults, schedule_path);
     }
     if (verdict.status != VERDICT_PASS) fprintf(stderr, "%s\n", verdict.message);
@@ -63,13 +65,13 @@ static void become_gdb(const invocation *invocation, const finding *finding, uin
     order_print(&content, &finding->result.schedule);
     int descriptor = memfd_create("schedule", 0);
     if (descriptor >= 0 && write(descriptor, content.bytes, content.size) == (ssize_t)content.size) {
-        char path[64], number[16];
+        char path[64], numbers[48];
         snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), descriptor);
-        snprintf(number, sizeof number, "%u", step);
+        snprintf(numbers, sizeof numbers, "%u+%" PRId64, step, finding->result.horizon_us);
         const char *program =
             finding->sanitized ? invocation->program.sanitized : invocation->program.optimized;
         execlp("gdb", "gdb", "--quiet", "-ex", "run", "-ex", "tbreak *anyorder_break_handler", "-ex",
-               "continue", "--args", program, DEBUGGEE_ARGUMENT, path, number, (char *)NULL);
+               "continue", "--args", program, DEBUGGEE_ARGUMENT, path, numbers, (char *)NULL);
     }
     problem_write(problem, "--break cannot start gdb (Debian: gdb): %s", strerror(errno));
     text_free(&content);

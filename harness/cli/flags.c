@@ -46,7 +46,7 @@ static const struct {
     [FLAG_KNOWN] = {"known", NULL, "pin the failure: green while the bug is there"},
     [FLAG_NAME] = {"name", "NAME", "the seed's file name; default that of the finding"},
     [FLAG_CORPUS] = {"corpus", "DIR", "where each model has its folder of seeds; default corpus"},
-    [FLAG_STRICT] = {"strict", NULL, "a stale line makes the result inconclusive"},
+    [FLAG_STRICT] = {"strict", NULL, "a stale line or a warning makes the result inconclusive"},
     [FLAG_TIMEOUT] = {"timeout", "SECONDS", "a handler that takes longer has hung; default 5"},
     [FLAG_OUT] = {"out", "DIR", "where findings go; default findings"},
     [FLAG_JSON] = {"json", NULL, "print one JSON object on stdout, and all else on stderr"},

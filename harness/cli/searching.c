@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "campaign/review.h"
 #include "report/overview.h"
 #include "report/terminal.h"
 #include "search/examine.h"
@@ -214,6 +215,9 @@ void search_conclude(search *search) {
     if (is_whole && has_flag(invocation, FLAG_REQUIRE_REACHED) && !summary->failures &&
         !summary->was_interrupted)
         require_reached(invocation, summary);
+    summary->is_strict = has_flag(invocation, FLAG_STRICT);
+    if (is_whole && search->config.engines && (!summary->failures || search->config.keeps_going))
+        review_contracts(summary, &invocation->program, &search->source.schedule.context);
     invocation->runs += summary->progress.runs;
     invocation->status = MAX(invocation->status, summary_status(summary));
     overview_to_json(invocation->json, &overview);
@@ -237,5 +241,5 @@ void search_conclude(search *search) {
 void search_free(search *search) {
     source_free(&search->source);
     finding_list_free(&search->findings);
-    free(search->summary);
+    summary_free(search->summary);
 }

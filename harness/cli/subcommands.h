@@ -32,6 +32,6 @@ bool replay_expand(const char *operand, paths *found, problem *problem);
 /* Becomes gdb, stopped at the event. Returns only with an error. */
 void debug_source(invocation *invocation, const source *source);
 /* What gdb then runs: the schedule in this very process. */
-int debuggee_main(const ao_model *model, const char *schedule_path, const char *step);
+int debuggee_main(const ao_model *model, const char *schedule_path, const char *step_and_horizon);
 
 #endif

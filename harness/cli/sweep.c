@@ -1,6 +1,7 @@
 /* `sweep`: drives a worker through a sweep, within the budget, and gives the verdict. */
 #include "base/clock.h"
 #include "campaign/findings.h"
+#include "campaign/review.h"
 #include "cli/subcommands.h"
 #include "cli/sweeping.h"
 #include "report/json.h"
@@ -92,6 +93,8 @@ static void print_doubts(text *out, const sweeping *sweeping) {
     /* One shard's part may rightly be empty. */
     if (!sweeping->state->request.shards || sweeping->summary->progress.cut_off || interrupted)
         summary_doubts(out, sweeping->summary);
+    else
+        summary_doubt_warnings(out, sweeping->summary);
 }
 
 static void conclude_sweep(sweeping *sweeping, const text *covered) {
@@ -101,7 +104,11 @@ static void conclude_sweep(sweeping *sweeping, const text *covered) {
     tally_add(&summary->tally, &worker_mailbox(&sweeping->worker)->tally);
     snprintf(summary->cut_off_message, sizeof summary->cut_off_message, "%s", state->cut_off_message);
     summary->was_interrupted = interrupted;
-    if (summary->failures) conclude_first_failure(sweeping);
+    summary->is_strict = has_flag(invocation, FLAG_STRICT);
+    if (summary->failures)
+        conclude_first_failure(sweeping);
+    else
+        review_contracts(summary, &invocation->program, &sweeping->source.schedule.context);
 
     text doubts = {0}, out = {0};
     if (!summary->failures) print_doubts(&doubts, sweeping);
@@ -177,5 +184,5 @@ void sweep_main(invocation *invocation) {
     source_free(&sweeping.source);
     result_free(&sweeping.result);
     schedule_free(&sweeping.failing);
-    free(sweeping.summary);
+    summary_free(sweeping.summary);
 }

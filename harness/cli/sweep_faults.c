@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* In steps: what the later rounds may take, besides twice what the first one did. It is some seconds. */
+enum { LATER_ROUNDS_WORK = 3000000 };
+
 static swept_lengths given_or_decades(swept_lengths lengths) {
     if (lengths.count) return lengths;
     for (int64_t length_us = AO_MS(1); length_us <= MAX_TIME_US; length_us *= 10)
@@ -14,7 +17,7 @@ static swept_lengths given_or_decades(swept_lengths lengths) {
 }
 
 /* In one scenario or in all. False if it did not get to the end. */
-static bool sweep_with(sweeping *sweeping, unsigned faults, uint64_t *covered) {
+static bool sweep_with(sweeping *sweeping, unsigned faults, uint64_t most_work, uint64_t *covered) {
     const ao_model *model = sweeping->invocation->program.model;
     bool all = sweeping->summary->all_scenarios;
     sweeping->state->request.faults = faults;
@@ -22,7 +25,9 @@ static bool sweep_with(sweeping *sweeping, unsigned faults, uint64_t *covered) {
         context *context = &sweeping->source.schedule.context;
         if (all || !context->scenario) context->scenario = name_of(model_scenario(model, at)->name);
         sweeping_start(sweeping);
-        while (sweeping_continue(sweeping) && !sweeping->summary->failures) continue;
+        while (sweeping->state->work < most_work && sweeping_continue(sweeping) &&
+               !sweeping->summary->failures)
+            continue;
         *covered += sweeping->state->covered;
         if (!sweeping->state->is_done) return false;
     }
@@ -51,9 +56,60 @@ static void print_scope(text *out, sweeping *sweeping) {
              print_lengths(out, "downtimes", &request->downtimes, " (or as long as the contract allows)"));
     text_add(
         out,
-        "   holds        until each later delivery at the node, and for as long as the contract allows\n"
+        "   holds        until each later event at the node, and for as long as the contract allows\n"
         "   outages      crashes after each effect; crashes, pauses and cuts from all peers at the start,\n"
         "                and after each instant at which the node works\n");
+}
+
+/* Returns whether it is whole. */
+static bool sweep_and_count(sweeping *sweeping, unsigned faults, uint64_t most_work, json_t *counts,
+                            text *covered) {
+    static const char *const rounds[] = {"", " with a cut between groups", " with exact lengths and any cut"};
+    uint64_t count = 0;
+    bool is_whole = sweep_with(sweeping, faults, most_work, &count);
+    json_append(counts, json_integer((json_int_t)count));
+    if (is_whole && !count && sweeping->state->request.round) return true;
+    text_format(covered, "   %u %-11s%s", faults, faults == 1 ? "fault" : "faults",
+                is_whole && count != 1 ? "all " : "");
+    text_add_counted(covered, count, "schedule");
+    text_add(covered, rounds[sweeping->state->request.round]);
+    text_add(covered, is_whole                      ? count == 1 ? " passes\n" : " pass\n"
+                      : sweeping->summary->failures ? ", up to the first that fails\n"
+                                                    : " so far, and not the rest\n");
+    return is_whole;
+}
+
+static void warn_of_later_rounds(sweeping *sweeping) {
+    const char *message = sweeping->state->has_too_many_nodes
+                              ? "there are too many nodes to try cuts between groups; fuzz draws them"
+                              : "not every length and cut was tried, so the pass is for those below and no "
+                                "others. With --strict, the sweep goes on for as long as --time lets it";
+    summary_warn(sweeping->summary, json_pack("{s:s, s:n, s:s, s:[]}", "kind", "sweep-not-exact", "source",
+                                              "message", message, "scenarios"));
+}
+
+/* They can be far larger than the first, whose verdict must not wait for them. */
+static void sweep_later_rounds(sweeping *sweeping, unsigned most_faults, text *covered) {
+    const invocation *invocation = sweeping->invocation;
+    sweep *state = sweeping->state;
+    uint64_t most_work = has_flag(invocation, FLAG_STRICT) ? UINT64_MAX : 3 * state->work + LATER_ROUNDS_WORK;
+    bool is_whole = true,
+         has_lengths = has_flag(invocation, FLAG_LAGS) || has_flag(invocation, FLAG_DOWNTIMES);
+    json_t *counts[] = {NULL, json_pack("[i]", 0), json_pack("[i]", 0)};
+    for (unsigned faults = 1; faults <= most_faults; faults++)
+        for (sweep_round round = ROUND_GROUPS;
+             round <= (has_lengths ? ROUND_GROUPS : ROUND_EXACT) && is_whole; round++) {
+            state->request.round = round;
+            is_whole = (round == ROUND_GROUPS && !state->has_groups) ||
+                       sweep_and_count(sweeping, faults, most_work, counts[round], covered);
+        }
+    json_put(invocation->json, "group_schedules", counts[ROUND_GROUPS]);
+    json_put(invocation->json, "exact_schedules", counts[ROUND_EXACT]);
+    json_put(invocation->json, "exact", json_boolean(is_whole && !has_lengths && !state->has_too_many_nodes));
+    if (sweeping->summary->failures || interrupted || state->decisions.is_lost) return;
+    if (!is_whole || state->has_too_many_nodes) warn_of_later_rounds(sweeping);
+    state->is_done = true;
+    sweeping->is_cut_short = false;
 }
 
 void sweep_faults(sweeping *sweeping, text *covered) {
@@ -62,21 +118,13 @@ void sweep_faults(sweeping *sweeping, text *covered) {
     sweeping->summary->all_scenarios = !context->scenario && !context->own_commands;
     sweeping->state->request.lags = given_or_decades(flags->lags);
     sweeping->state->request.downtimes = given_or_decades(flags->downtimes);
-    uint64_t most_faults = has_flag(sweeping->invocation, FLAG_FAULTS) ? flags->faults : 1;
+    unsigned most_faults = has_flag(sweeping->invocation, FLAG_FAULTS) ? (unsigned)flags->faults : 1;
     json_t *counts = json_array();
     bool is_whole = true;
     text_add(covered, "\n");
-    for (unsigned faults = 0; faults <= most_faults && is_whole; faults++) {
-        uint64_t count = 0;
-        is_whole = sweep_with(sweeping, faults, &count);
-        text_format(covered, "   %u %-11s%s", faults, faults == 1 ? "fault" : "faults",
-                    is_whole && count != 1 ? "all " : "");
-        text_add_counted(covered, count, "schedule");
-        text_add(covered, is_whole                      ? count == 1 ? " passes\n" : " pass\n"
-                          : sweeping->summary->failures ? ", up to the first that fails\n"
-                                                        : " so far, and not the rest\n");
-        json_append(counts, json_integer((json_int_t)count));
-    }
+    for (unsigned faults = 0; faults <= most_faults && is_whole; faults++)
+        is_whole = sweep_and_count(sweeping, faults, UINT64_MAX, counts, covered);
     json_put(sweeping->invocation->json, "schedules", counts);
+    if (is_whole) sweep_later_rounds(sweeping, most_faults, covered);
     print_scope(covered, sweeping);
 }

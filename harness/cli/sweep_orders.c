@@ -20,20 +20,19 @@ static void print_message(text *out, const swept_message *message) {
                                  name_of(message->type), message->occurrence, 1, 0});
 }
 
-static bool is_first_at_node(const sweep *state, size_t place) {
+static bool is_first_in_group(const sweep *state, size_t place) {
     for (size_t at = 0; at < place; at++)
-        if (!strcmp(state->messages[at].node, state->messages[place].node)) return false;
+        if (state->groups[at] == state->groups[place]) return false;
     return true;
 }
 
-/* The messages by number: those at `node`, or all. One that never arrived leaves dots. */
-static void print_deliveries(text *out, const sweep *state, const char *node) {
+/* The messages of a group, by number. One that never arrived leaves dots. */
+static void print_deliveries(text *out, const sweep *state, uint8_t group) {
     int width = state->message_count < 10 ? 1 : 2;
     size_t missing = 0;
-    for (size_t at = 0; at < state->message_count; at++)
-        missing += !node || !strcmp(state->messages[at].node, node);
+    for (size_t at = 0; at < state->message_count; at++) missing += state->groups[at] == group;
     for (size_t at = 0; at < state->delivered_count; at++) {
-        if (node && strcmp(state->messages[state->delivered[at]].node, node) != 0) continue;
+        if (state->groups[state->delivered[at]] != group) continue;
         text_format(out, "%*d ", width, state->delivered[at] + 1);
         missing--;
     }
@@ -41,11 +40,10 @@ static void print_deliveries(text *out, const sweep *state, const char *node) {
 }
 
 static void print_order(text *out, const sweep *state) {
-    if (state->request.across_nodes) print_deliveries(out, state, NULL);
-    for (size_t at = 0; at < state->message_count && !state->request.across_nodes; at++) {
-        if (!is_first_at_node(state, at)) continue;
+    for (size_t at = 0; at < state->message_count; at++) {
+        if (!is_first_in_group(state, at)) continue;
         text_add(out, at ? "| " : "");
-        print_deliveries(out, state, state->messages[at].node);
+        print_deliveries(out, state, state->groups[at]);
     }
 }
 
@@ -100,12 +98,25 @@ static void print_matrix(text *out, const matrix *matrix, const sweeping *sweepi
     text_add_counted(out, matrix->count, "order");
     text_format(out, " in %s, workload %" PRIu64 ", with no other fault\n", name_text(context->scenario),
                 context->workload);
-    if (!sweeping->state->request.across_nodes)
-        text_add(out, "                orders that differ only between nodes count as one\n");
+    size_t groups = 0;
+    for (size_t at = 0; at < sweeping->state->message_count; at++)
+        groups += is_first_in_group(sweeping->state, at);
+    if (groups > 1)
+        text_add(out, "                orders that differ only between nodes that cannot affect each other "
+                      "count as one\n");
     const char *result;
     json_t *count;
     json_object_foreach(matrix->results, result, count)
         text_format(out, "   %11" JSON_INTEGER_FORMAT "  %s\n", json_integer_value(count), result);
+}
+
+static void start_over(matrix *matrix, sweeping *sweeping) {
+    text_cut(&matrix->rows, 0);
+    matrix->count = matrix->printed = 0;
+    json_array_clear(matrix->listed);
+    json_object_clear(matrix->results);
+    sweeping->state->has_regrouped = false;
+    sweeping_start(sweeping);
 }
 
 void sweep_orders(sweeping *sweeping, text *covered) {
@@ -116,9 +127,14 @@ void sweep_orders(sweeping *sweeping, text *covered) {
     snprintf(state->request.types, sizeof state->request.types, "%s", invocation->flags.values[FLAG_ORDERS]);
     state->request.across_nodes = has_flag(invocation, FLAG_ACROSS_NODES);
     matrix matrix = {.listed = json_array(), .results = memory_checked(json_object())};
+    for (size_t at = 0; at < MAX_ORDERED_MESSAGES; at++) state->groups[at] = (uint8_t)at;
     sweeping_start(sweeping);
-    while (sweeping_continue(sweeping))
-        if (state->is_covering) add_row(&matrix, state, &sweeping->result.verdict);
+    while (sweeping_continue(sweeping)) {
+        if (state->has_regrouped)
+            start_over(&matrix, sweeping);
+        else if (state->is_covering)
+            add_row(&matrix, state, &sweeping->result.verdict);
+    }
     text_add(covered, "\n");
     json_put(invocation->json, "messages", print_legend(covered, state));
     json_put(invocation->json, "orders", matrix.listed);

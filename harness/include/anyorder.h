@@ -103,6 +103,10 @@ enum {
     AO_LATE_TIMERS = 16, /* nodes */
     AO_EVERYTHING = 31
 };
+/* Zero is the default everywhere, so these say "none": the first as `allow`, the second as a budget or a time
+ * of a link or of the contract. */
+#define AO_NOTHING 0x80000000U
+#define AO_NONE 0xfffffffeU
 
 typedef struct ao_node_config {
     const char *name;
@@ -131,9 +135,10 @@ void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler handler)
 #define ao_on(node, type, ...) ao_on_at(AO_HERE, node, type, AO_STRUCT(ao_handler, .handle = __VA_ARGS__))
 
 /* A message follows the most specific rule that matches it (one with a type, then the one that names its
- * ends more exactly, then the later one). That rule's `allow` and `ordered` replace all others; times left
- * zero come from the next best rule. What a node sends to itself is ordered, and never lost or repeated,
- * unless a rule has exactly that node's name at both ends. */
+ * ends more exactly, then the later one). That rule's `allow` and `ordered` replace all others, with a
+ * warning if it so takes faults away and has no `allow`; times left zero come from the next best rule. What a
+ * node sends to itself is ordered, and never lost or repeated, unless a rule has exactly that node's name at
+ * both ends. */
 typedef struct ao_link_config {
     const char *from; /* nodes; NULL means all */
     const char *to;
@@ -150,7 +155,7 @@ void ao_link_at(ao_site site, ao_world *world, ao_link_config config);
 /* Bounds on the whole run. A later call replaces the members that it sets. A zero budget is unlimited. */
 typedef struct ao_contract_config {
     unsigned allow;     /* for every node, and every link that no rule matches */
-    int64_t horizon_us; /* when faults end and all heals; default 10 s after the last command */
+    int64_t horizon_us; /* when faults end and all heals; default: once the reference run's work is done */
     int64_t settle_us;  /* the longest run after that; default until idle, or 60 s if a timer is periodic */
     unsigned max_drops; /* every loss counts; once they are spent, messages wait out cuts and crashes */
     unsigned max_crashes;

@@ -1,6 +1,7 @@
 /* What a search covered, and whether that makes its pass mean something. */
 #include "report/summary.h"
 
+#include "report/contract.h"
 #include "report/terminal.h"
 #include "sim/model.h"
 
@@ -36,6 +37,17 @@ static bool is_allowed(const progress *progress, fault_kind kind) {
 static bool is_expected(const progress *progress, fault_kind kind) {
     return is_allowed(progress, kind) &&
            (fault_rows[kind].flag || fault_rows[kind].points != AT(POINT_CHOICE));
+}
+
+void summary_free(summary *summary) {
+    json_decref(summary->contracts);
+    json_decref(summary->warnings);
+    free(summary);
+}
+
+void summary_warn(summary *summary, json_t *warning) {
+    if (!summary->warnings) summary->warnings = memory_checked(json_array());
+    json_append(summary->warnings, warning);
 }
 
 void summary_begin(summary *summary, const ao_model *model) {
@@ -149,11 +161,17 @@ static void doubt_reach(text *out, const summary *summary) {
                         entry->name);
 }
 
+void summary_doubt_warnings(text *out, const summary *summary) {
+    if (summary->is_strict && summary->warnings)
+        text_add(out, "Under --strict, the warning below is no pass.\n");
+}
+
 void summary_doubts(text *out, const summary *summary) {
     bool has_verdicts = doubt_runs(out, summary);
     doubt_budget(out, summary);
     doubt_pins(out, summary);
     if (has_verdicts) doubt_reach(out, summary);
+    summary_doubt_warnings(out, summary);
 }
 
 json_t *summary_unreached(const summary *summary) {
@@ -290,6 +308,8 @@ void print_summary_counts(text *out, const summary *summary) {
         text_add(out, ", under way when the engine was stopped\n");
     }
     if (!summary->failures || summary->progress.runs > 1000) print_gaps(out, summary);
+    print_contracts(out, summary->contracts);
+    print_warnings(out, summary->warnings);
 }
 
 static json_t *tallies_to_json(const summary *summary, tally_kind kind) {
@@ -336,6 +356,8 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_put(object, "scenarios_not_run", scenarios_not_run(summary));
     json_put(object, "stopped_at_limit", json_boolean(summary->was_full));
     json_put(object, "doubts", doubts_to_json(summary));
+    json_put(object, "contracts", summary->contracts ? json_incref(summary->contracts) : json_array());
+    json_put(object, "warnings", summary->warnings ? json_incref(summary->warnings) : json_array());
     json_put(object, "unreached", summary_unreached(summary));
     json_put(object, "scenarios", tallies_to_json(summary, TALLY_SCENARIO));
     json_put(object, "tokens_applied", tallies_to_json(summary, TALLY_TOKEN));

@@ -22,11 +22,13 @@ typedef struct summary {
     uint64_t unfinished;  /* runs that an engine was stopped in */
     uint64_t unexplained; /* failing runs that are no finding, and were not shown to be a pin's */
     size_t seeds_unsure, seeds_unsearched;
-    size_t inputs_not_run;  /* of those that it was to start from */
-    bool lacks_fresh_runs;  /* all of its runs were around seeds */
-    size_t failures, known; /* `known`: pinned bugs */
-    uint64_t replaced;      /* engines that died or hung */
-    char missing[512];      /* shards, in a merge */
+    size_t inputs_not_run;        /* of those that it was to start from */
+    bool lacks_fresh_runs;        /* all of its runs were around seeds */
+    size_t failures, known;       /* `known`: pinned bugs */
+    uint64_t replaced;            /* engines that died or hung */
+    char missing[512];            /* shards, in a merge */
+    json_t *contracts, *warnings; /* lists, or NULL */
+    bool is_strict;               /* so a warning is a doubt */
     progress progress;
     char cut_off_message[512];
     tally tally;
@@ -35,9 +37,13 @@ typedef struct summary {
 
 /* For a zeroed one. */
 void summary_begin(summary *summary, const ao_model *model);
+void summary_free(summary *summary);
+/* Takes over the warning. */
+void summary_warn(summary *summary, json_t *warning);
 verdict_status summary_status(const summary *summary);
 /* Adds a line for each reason why finding nothing would prove nothing. */
 void summary_doubts(text *out, const summary *summary);
+void summary_doubt_warnings(text *out, const summary *summary); /* only that part */
 /* The names of the "sometimes" that no run reached. */
 json_t *summary_unreached(const summary *summary);
 void print_summary(text *out, const summary *summary);

@@ -176,7 +176,7 @@ void print_stale(text *out, const schedule *given, const result *result) {
         print_place(out, given->context.file, fault->line);
         text_add(out, ": \"");
         fault_print(out, fault, false);
-        text_add(out, "\" no longer fires: ");
+        text_add(out, record->detail >= STALE_SHORTENED ? "\" is cut short: " : "\" no longer fires: ");
         record_print(out, record);
         text_add(out, "\n");
     }

@@ -18,14 +18,35 @@ bool event_equals(const event_id *a, const event_id *b) {
 }
 
 unsigned fault_version(const fault *fault) {
-    return fault_rows[fault->kind].version;
+    bool is_widened = fault->companions || (fault->until.kind && fault->until.kind != EVENT_MESSAGE);
+    return is_widened ? 2 : fault_rows[fault->kind].version;
+}
+
+name_id cut_shared_node(const fault *cut) {
+    if (!cut->companions) return 0;
+    name_id shared = list_has(name_text(cut->peers), name_text(cut->event.node), false) ? cut->event.node : 0;
+    text name = {0};
+    for (const char *rest = name_text(cut->companions); !shared && list_next(&rest, &name);)
+        if (list_has(name_text(cut->peers), name.bytes, false)) shared = name_of(name.bytes);
+    text_free(&name);
+    return shared;
+}
+
+bool fault_is_well_formed(const fault *fault) {
+    return fault->at_us <= MAX_TIME_US && fault->length_us <= MAX_TIME_US && !cut_shared_node(fault) &&
+           !(fault->until.kind && event_equals(&fault->event, &fault->until));
 }
 
 uint64_t fault_hash(const fault *fault) {
-    uint64_t parts[] = {
-        fault->kind,   event_hash(&fault->event), event_hash(&fault->until),  fault->effects,
-        fault->value,  (uint64_t)fault->at_us,    (uint64_t)fault->length_us, name_hash(fault->peers),
-        fault->one_way};
+    uint64_t parts[] = {fault->kind,
+                        event_hash(&fault->event),
+                        event_hash(&fault->until),
+                        fault->effects,
+                        fault->value,
+                        (uint64_t)fault->at_us,
+                        (uint64_t)fault->length_us,
+                        name_hash(fault->peers),
+                        fault->one_way + name_hash(fault->companions)};
     return hash_bytes(parts, sizeof parts, 0);
 }
 

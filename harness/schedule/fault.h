@@ -33,8 +33,10 @@ typedef struct fault {
     event_id until; /* a hold with EVENT_NONE lasts as long as the contract lets it */
     uint32_t effects, value;
     int64_t at_us, length_us;
-    name_id peers; /* of a cut: a comma-separated list, or 0 for every other node */
-    bool one_way;  /* of a cut: only what the node sends */
+    /* Of a cut, as comma-separated lists: the others on its node's side, and the far side, where 0 is all the
+     * rest. */
+    name_id companions, peers;
+    bool one_way; /* of a cut: only what its node's side sends */
     int line;
 } fault;
 typedef VECTOR(fault) faults;
@@ -64,6 +66,10 @@ bool event_equals(const event_id *a, const event_id *b);
 uint64_t fault_hash(const fault *fault);
 /* The lowest version of the format that can say it. */
 unsigned fault_version(const fault *fault);
+/* A node that a cut between groups names on both sides, or 0. */
+name_id cut_shared_node(const fault *cut);
+/* Whether its line would be read back. One that is made from another may not be. */
+bool fault_is_well_formed(const fault *fault);
 
 bool word_needs_quotes(const char *word, const char *symbols); /* it has one of them, or a blank */
 void name_print(text *out, name_id name);                      /* quoted if it could be misread */

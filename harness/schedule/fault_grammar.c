@@ -69,32 +69,46 @@ static bool scan_peer(scanner *scanner, name_id *peer) {
                        name);
 }
 
-static bool scan_peers(scanner *scanner, fault *cut) {
-    cut->one_way = skip_symbol(scanner, "->");
-    if (!cut->one_way && !scan_keyword(scanner, "from")) return false;
-    if (skip_symbol(scanner, "*")) return true;
-    text peers = {0};
+static bool scan_node_list(scanner *scanner, name_id *list) {
+    text names = {0};
     bool scanned;
     do {
-        name_id peer;
-        scanned = scan_peer(scanner, &peer);
-        text_format(&peers, "%s%s", peers.size ? "," : "", name_text(peer));
+        name_id name = 0;
+        scanned = scan_peer(scanner, &name);
+        text_format(&names, "%s%s", names.size ? "," : "", name_text(name));
     } while (scanned && skip_symbol(scanner, ","));
-    cut->peers = name_of(peers.bytes);
-    text_free(&peers);
+    *list = name_of(names.bytes);
+    text_free(&names);
     return scanned;
 }
 
+static bool require_apart(scanner *scanner, const fault *cut) {
+    name_id shared = cut_shared_node(cut);
+    return !shared || problem_set(scanner->problem, "%s is on both sides of the cut", name_text(shared));
+}
+
+static bool scan_peers(scanner *scanner, fault *cut) {
+    if (skip_symbol(scanner, ",") && !scan_node_list(scanner, &cut->companions)) return false;
+    cut->one_way = skip_symbol(scanner, "->");
+    if (!cut->one_way && !scan_keyword(scanner, "from")) return false;
+    return skip_symbol(scanner, "*") || (scan_node_list(scanner, &cut->peers) && require_apart(scanner, cut));
+}
+
+static void print_node_list(text *out, name_id list, const char *first_separator) {
+    text name = {0};
+    for (const char *rest = name_text(list), *separator = first_separator; list_next(&rest, &name);
+         separator = ",") {
+        text_add(out, separator);
+        name_print(out, name_of(name.bytes));
+    }
+    text_free(&name);
+}
+
 static void print_peers(text *out, const fault *cut) {
+    print_node_list(out, cut->companions, ",");
     text_add(out, cut->one_way ? "->" : " from ");
     if (!cut->peers) text_add(out, "*");
-    text peer = {0};
-    const char *peers = name_text(cut->peers);
-    for (bool first = true; list_next(&peers, &peer); first = false) {
-        if (!first) text_add(out, ",");
-        name_print(out, name_of(peer.bytes));
-    }
-    text_free(&peer);
+    print_node_list(out, cut->peers, "");
 }
 
 static bool scan_aimed_message(scanner *scanner, fault *fault) {
@@ -114,7 +128,7 @@ static void print_event(text *out, const fault *fault) {
 
 static bool scan_until(scanner *scanner, fault *fault) {
     if (scanner_is_done(scanner)) return true;
-    if (!scan_keyword(scanner, "until") || !scan_message(scanner, &fault->until)) return false;
+    if (!scan_keyword(scanner, "until") || !scan_event(scanner, &fault->until)) return false;
     return !event_equals(&fault->event, &fault->until) ||
            problem_set(scanner->problem, "a message cannot be held until itself");
 }

@@ -25,7 +25,13 @@ static void apply_rules(ao_script *script, event *message) {
             continue;
         rule->left--;
         rule->used++;
-        if (!apply(script, rule, message))
+        if (inject_may(world, message, rule->kind) &&
+            rule->length_us > inject_longest_us(world, message, rule->kind))
+            world_mistake(world, rule->site,
+                          "the %s of \"%s\" is outside the fault contract: it would outlast max_delay_us or "
+                          "the horizon",
+                          fault_rows[rule->kind].keyword, rule->pattern.text);
+        else if (!apply(script, rule, message))
             world_mistake(world, rule->site, "the %s of \"%s\" is outside the fault contract: %s",
                           fault_rows[rule->kind].keyword, rule->pattern.text,
                           is_over ? HORIZON_HINT : "its link does not allow it, or its budget is spent");
@@ -97,7 +103,7 @@ void(ao_script_release)(ao_script *script, const char *messages) {
 void(ao_script_crash)(ao_script *script, const char *name) {
     ao_world *world = script->world;
     ao_node *node = script_begin_verb(script) ? require_node(world, script->site, name) : NULL;
-    bool fired = false;
+    size_t fired = 0;
     if (node) {
         outage *outage = outage_make(world, &(fault){.kind = FAULT_CRASH,
                                                      .event.node = node->name,
@@ -118,6 +124,7 @@ void(ao_script_crash)(ao_script *script, const char *name) {
 
 void(ao_script_restart)(ao_script *script, const char *name) {
     ao_node *node = script_begin_verb(script) ? require_node(script->world, script->site, name) : NULL;
+    script->has_restarted = true;
     if (node && node->outage)
         inject_recovery(script->world, node->outage);
     else if (node)

@@ -25,7 +25,7 @@ void(ao_script_run_for)(ao_script *script, int64_t duration_us) {
         world_mistake(world, script->site, "the clock only goes forward, and no further than 1000000000s");
     } else {
         int64_t until_us = world_now(world) + duration_us;
-        world_advance(world, until_us, world->contract->stated.max_events + 1);
+        world_advance(world, until_us, world->contract->max_events + 1);
         if (world_is_within_limit(world)) world->clock->now_us = until_us;
         if (until_us >= world->clock->end_us) world->clock->end_us = until_us + settle_time_us(world);
     }
@@ -100,20 +100,23 @@ static void require_all_used(ao_script *script) {
     trace_read(&trace, script->runner.monitor.journal);
     const record *stale = NULL;
     FOR_EACH(record, trace.records)
-        if (!stale && record->kind == RECORD_STALE && record->number < script->fault_sites.count)
+        if (!stale && record->kind == RECORD_STALE && record->number < script->fault_sites.count &&
+            !(record->detail == STALE_ENDED_EARLY && script->has_restarted))
             stale = record;
     ao_site site = stale ? script->fault_sites.items[stale->number] : script->site;
     text *words = &script->world->scratch;
     text_cut(words, 0);
     if (stale) record_print(words, stale);
     const char *why = stale ? arena_text(&script->arena, words->bytes) : NULL;
+    bool is_shortened = stale && stale->detail >= STALE_SHORTENED;
     trace_free(&trace);
-    if (why) script_fail(script, site, "this fault never fired: %s", why);
+    if (why)
+        script_fail(script, site, "this fault %s: %s", is_shortened ? "was cut short" : "never fired", why);
 }
 
 void(ao_script_finish)(ao_script *script) {
     if (!script_begin_verb(script)) return;
-    if (script->has_own_inputs) trial_skip_reference(&script->trial);
+    if (script->has_own_inputs) trial_skip_reference(&script->trial, script->trial.horizon_us);
     trial_finish(&script->trial);
     script->has_finished = true;
     if (script_end_verb(script)) require_all_used(script);

@@ -93,7 +93,8 @@ bool script_context(const ao_script_config *config, context *context, problem *p
 static void begin_run(ao_script *script) {
     ao_world *world = script->world = script->trial.world;
     if (script->config.horizon_us > 0)
-        world->contract->stated.horizon_us = MIN(script->config.horizon_us, MAX_TIME_US);
+        script->trial.horizon_us = world->contract->horizon_us =
+            MIN(OR_NONE(script->config.horizon_us), MAX_TIME_US);
     trial_run_reference(&script->trial);
     trial_begin(&script->trial);
     world->faults->chooser = (chooser){script_choose, script};

@@ -30,6 +30,7 @@ struct ao_script {
     pid_t process;   /* that opened it */
     ao_script *next; /* among those that are open */
     bool has_stopped, has_finished, has_own_inputs, is_running;
+    bool has_restarted; /* so a crash that ends early may be its own doing */
     verdict verdict;
     runner runner;
     trial trial;

@@ -61,7 +61,9 @@ void examine(const program *program, bool sanitized, const schedule *schedule, r
         worker_retire(&worker);
         worker.hasty = true;
         worker_use(&worker, &result->schedule.context);
-        worker_ask(&worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = TRACE_FULL},
+        worker_ask(&worker,
+                   (struct request){
+                       .kind = REQUEST_RUN_ALONE, .level = TRACE_FULL, .horizon_us = result->horizon_us},
                    &result->schedule.faults, &again);
         has_lost_worker |= !worker.child.pid;
         if (again.verdict.status != VERDICT_ERROR) compare_runs(result, &again, has_lost_worker);

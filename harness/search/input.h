@@ -31,6 +31,8 @@ typedef enum directive_kind {
     /* Version 1 has those above, and takes the byte modulo their count. */
     DIRECTIVE_EXTRA, /* a fault of a kind that has no directive of its own; `detail` picks among those allowed
                       */
+    DIRECTIVE_AIMED, /* any fault, whose times come from the reference run's steps; the other members are its
+                        seed */
     DIRECTIVE_KINDS
 } directive_kind;
 

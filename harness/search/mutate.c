@@ -9,7 +9,7 @@
 
 #define HALF UINT32_C(0x80000000) /* the position where the reference run ends */
 
-enum { COMMON_WORKLOADS = 8 };
+enum { COMMON_WORKLOADS = 8, AIMED_ONE_IN = 6 };
 
 const char *const strategy_names[STRATEGIES + 1] = {"portfolio", "uniform"};
 
@@ -33,7 +33,9 @@ static void add(input *input, directive directive) {
 }
 
 static directive draw_point(uint64_t *random) {
-    return draw_directive(random, DIRECTIVE_PERMUTE + below(random, DIRECTIVE_EXTRA - DIRECTIVE_PERMUTE));
+    return draw_directive(random, one_in(random, 4) ? DIRECTIVE_AIMED
+                                                    : DIRECTIVE_PERMUTE +
+                                                          below(random, DIRECTIVE_AIMED - DIRECTIVE_PERMUTE));
 }
 
 static directive draw_noise(uint64_t *random, bool from_start) {
@@ -51,6 +53,11 @@ void input_add_faults(input *input, strategy strategy, uint64_t *random) {
         add(input, (directive){.kind = DIRECTIVE_NOISE,
                                .detail = PROFILE_UNIFORM,
                                .value = (uint32_t)random_next(random)});
+        return;
+    }
+    if (one_in(random, AIMED_ONE_IN)) {
+        do add(input, draw_directive(random, DIRECTIVE_AIMED));
+        while (!one_in(random, 2));
         return;
     }
     /* A late start leaves the run whole up to there, which reaches its later phases. */
@@ -102,6 +109,10 @@ static directive *last_noise(input *input) {
 
 /* A recipe that has reached something new is likely to do so again. */
 static void reseed(input *input, uint64_t *random) {
+    if (!last_noise(input) && input->directives[input->count - 1].kind == DIRECTIVE_AIMED) {
+        input->directives[input->count - 1].value = (uint32_t)random_next(random);
+        return;
+    }
     if (!last_noise(input)) add(input, draw_noise(random, false));
     for (directive *directive = input->directives; directive < input->directives + input->count; directive++)
         if (directive->kind == DIRECTIVE_NOISE) directive->value = (uint32_t)random_next(random);

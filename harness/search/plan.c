@@ -1,6 +1,7 @@
 /* A plan: an input's records on top of a base schedule, turned into faults as the run goes. */
 #include "search/plan.h"
 
+#include "search/aimed.h"
 #include "search/length.h"
 #include "search/noise.h"
 #include "search/reorder.h"
@@ -32,16 +33,11 @@ static fault_kind extra_kind(const plan *plan, const directive *directive) {
 }
 
 static point_kind point_kind_of(const plan *plan, const directive *directive) {
+    if (directive->kind == DIRECTIVE_AIMED) return aimed_point(plan->trial, directive);
     if (directive->kind != DIRECTIVE_EXTRA || !plan->extras.count)
         return directive_meanings[directive->kind].point;
     unsigned points = points_to_draw_at(extra_kind(plan, directive));
     return (point_kind)(directive->value & 1 ? 31 - __builtin_clz(points) : __builtin_ctz(points));
-}
-
-/* Half are among the lowest few, which are the likeliest to mean something. */
-static uint32_t pick_value(uint32_t bits, uint32_t highest) {
-    enum { FEW = 3 };
-    return 1 + (bits >> 8) % (bits & 0x80 ? MIN(highest, FEW) : highest);
 }
 
 /* One end of the event if it can have this outage, or else any node. */
@@ -59,7 +55,7 @@ static void start_soon(plan *plan, const event *event, fault_kind kind, const di
     const ao_node *victim = pick_victim(plan->world, route, directive->value, row->flag);
     fault fault = {.kind = kind,
                    .event.node = victim->name,
-                   .value = row->highest_value ? pick_value(directive->value, row->highest_value) : 0,
+                   .value = pick_value(directive->value, row->highest_value),
                    .at_us = world_now(plan->world) + 1,
                    .length_us = row->length ? length_us : 0};
     if (!(directive->detail & 3))
@@ -74,7 +70,7 @@ static void start_soon(plan *plan, const event *event, fault_kind kind, const di
 
 static void strike_now(plan *plan, event *event, fault_kind kind, uint32_t bits, int64_t length_us) {
     uint32_t highest = fault_rows[kind].highest_value ? highest_value_at(event, kind) : 0;
-    inject(plan->world, event, kind, length_us, highest ? pick_value(bits, highest) : 0);
+    inject(plan->world, event, kind, length_us, pick_value(bits, highest));
 }
 
 static void follow_extra(plan *plan, point_kind point, event *event, directive directive, int64_t length_us) {
@@ -97,9 +93,12 @@ __attribute__((always_inline)) static inline void follow(plan *plan, point_kind 
         reorder_permute(&plan->reorder, world, event, 2 + directive->detail % (MAX_PERMUTED - 1),
                         directive->value);
         break;
-    case DIRECTIVE_HOLD: reorder_overtake(&plan->reorder, world, event, 1 + directive->detail % 4); break;
+    case DIRECTIVE_HOLD:
+        reorder_overtake(&plan->reorder, world, event, POINT_ARRIVAL, 1 + directive->detail % 4);
+        break;
     case DIRECTIVE_ANSWER: strike_now(plan, event, event->route->id.asks, directive->value, length_us); break;
     case DIRECTIVE_EXTRA: follow_extra(plan, point, event, *directive, length_us); break;
+    case DIRECTIVE_AIMED: aimed_strike(plan->trial, &plan->reorder, event, directive); break;
     default:
         if (meaning->is_timed)
             start_soon(plan, event, meaning->fault, directive, length_us);
@@ -109,7 +108,7 @@ __attribute__((always_inline)) static inline void follow(plan *plan, point_kind 
 }
 
 static bool is_reordering(const plan *plan, point_kind kind) {
-    return kind == POINT_ARRIVAL && (plan->reorder.overtaking_count || plan->reorder.permutation_count);
+    return plan->reorder.watching[kind];
 }
 
 static void ask_again(plan *plan, point_kind kind) {
@@ -121,7 +120,7 @@ static void ask_again(plan *plan, point_kind kind) {
 static void choose(void *self, point_kind kind, event *event) {
     plan *plan = self;
     uint32_t point = plan->points[kind].count;
-    if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, event);
+    if (is_reordering(plan, kind)) reorder_see(&plan->reorder, plan->world, kind, event);
     while (plan->next[kind]->point <= point) {
         const directive *directive = plan->next[kind]++->directive;
         follow(plan, kind, event, directive, length_on_route(plan->world, event->route, directive->length));
@@ -163,11 +162,15 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     plan.trial = trial;
     plan.world = trial->world;
     plan.points = plan.world->faults->points;
-    plan.reorder.overtaking_count = plan.reorder.permutation_count = 0;
+    reorder_begin(&plan.reorder);
     extra_kinds_list(&plan.extras, plan.world->contract->allowed);
     noise_silence(&plan.noise);
     trial_begin(trial);
     for (size_t at = 0; base && at < base->count; at++) given_add(plan.world, &base->items[at], file);
+    for (size_t at = 0; at < input->count; at++)
+        if (input->directives[at].kind == DIRECTIVE_AIMED &&
+            aimed_point(trial, &input->directives[at]) == POINT_KINDS)
+            aimed_strike(trial, &plan.reorder, NULL, &input->directives[at]);
     placed_directive *list = plan.placed;
     for (int kind = 0; kind < POINT_KINDS; kind++) list = place_directives(&plan, input, kind, list);
     for (int kind = 0; kind < POINT_KINDS; kind++) ask_again(&plan, kind);

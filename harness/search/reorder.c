@@ -17,23 +17,29 @@ static bool place(permutation *permutation, ao_world *world, event *message) {
     return permutation->seen < permutation->size;
 }
 
-void reorder_see(reorder *reorder, ao_world *world, event *message) {
-    const ao_node *node = message->route->node;
+void reorder_see(reorder *reorder, ao_world *world, point_kind kind, event *event) {
+    const ao_node *node = event->route->node;
     for (size_t at = reorder->overtaking_count; at--;) {
         overtaking *overtaking = &reorder->overtakings[at];
-        if (overtaking->node != node || --overtaking->left) continue;
-        if (event_follow(overtaking->held)) inject_hold_until(world, overtaking->held.event, message);
+        if (overtaking->node != node || overtaking->counted != kind || --overtaking->left) continue;
+        struct event *held = event_follow(overtaking->held);
+        if (held) inject_hold_until(world, held, event);
         *overtaking = reorder->overtakings[--reorder->overtaking_count];
+        reorder->watching[kind]--;
     }
-    for (size_t at = reorder->permutation_count; at--;)
-        if (reorder->permutations[at].node == node && !place(&reorder->permutations[at], world, message))
-            reorder->permutations[at] = reorder->permutations[--reorder->permutation_count];
+    for (size_t at = kind == POINT_ARRIVAL ? reorder->permutation_count : 0; at--;) {
+        if (reorder->permutations[at].node != node || place(&reorder->permutations[at], world, event))
+            continue;
+        reorder->permutations[at] = reorder->permutations[--reorder->permutation_count];
+        reorder->watching[kind]--;
+    }
 }
 
-void reorder_overtake(reorder *reorder, ao_world *world, event *message, unsigned count) {
-    if (reorder->overtaking_count < MAX_OVERTAKINGS && inject_hold(world, message))
-        reorder->overtakings[reorder->overtaking_count++] =
-            (overtaking){event_refer(message), message->route->node, count};
+void reorder_overtake(reorder *reorder, ao_world *world, event *message, point_kind counted, unsigned count) {
+    if (reorder->overtaking_count == MAX_OVERTAKINGS || !inject_hold(world, message)) return;
+    reorder->overtakings[reorder->overtaking_count++] =
+        (overtaking){event_refer(message), message->route->node, counted, count};
+    reorder->watching[counted]++;
 }
 
 void reorder_permute(reorder *reorder, ao_world *world, event *message, unsigned size, uint32_t number) {
@@ -41,6 +47,7 @@ void reorder_permute(reorder *reorder, ao_world *world, event *message, unsigned
         if (reorder->permutations[at].node == message->route->node) return;
     if (reorder->permutation_count == MAX_PERMUTATIONS) return;
     permutation *made = &reorder->permutations[reorder->permutation_count++];
+    reorder->watching[POINT_ARRIVAL]++;
     *made = (permutation){.node = message->route->node, .size = size};
     /* The number's digits in the factorial base are the swaps of a shuffle. */
     for (unsigned at = 0; at < size; number /= ++at) {

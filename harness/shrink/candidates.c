@@ -33,11 +33,12 @@ static bool is_arrival(const record *record) {
 
 static void add_for_arrival(const candidate_request *request, const record *arrival, faults *found) {
     const record *end = request->outline->records.items + request->outline->records.count;
-    unsigned left = request->overtakers;
-    for (const record *later = arrival + 1; later < end && left; later++) {
-        if (later->kind != RECORD_HANDLE || !is_arrival(later) || later->node != arrival->node) continue;
+    unsigned left[] = {request->overtakers, request->overtakers}; /* of other events, and of messages */
+    for (const record *later = arrival + 1; later < end && (left[0] || left[1]); later++) {
+        if (later->kind != RECORD_HANDLE || later->node != arrival->node || !left[is_arrival(later)])
+            continue;
         vector_push(*found, (fault){.kind = FAULT_HOLD, .event = arrival->event, .until = later->event});
-        left--;
+        left[is_arrival(later)]--;
     }
     add_kinds(request, POINT_ARRIVAL, (fault){.event = arrival->event}, found);
 }

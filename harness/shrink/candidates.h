@@ -10,8 +10,9 @@ typedef struct candidate_request {
     const trace *outline;
     const lengths *lags;    /* for lengths of delay */
     const lengths *outages; /* and of outage */
-    unsigned overtakers;    /* a message is held for each of this many later arrivals at its node */
-    unsigned per_route;     /* the most occurrences of one timer that are aimed at */
+    unsigned
+        overtakers; /* a message is held for each of this many later arrivals at its node, and other events */
+    unsigned per_route; /* the most occurrences of one timer that are aimed at */
     /* Which events to aim at; NULL for all. */
     bool (*wants)(const record *record, void *user);
     void *user;

@@ -8,7 +8,7 @@
 
 #include "search/examine.h"
 #include "search/mutate.h"
-#include "shrink/shrinker.h"
+#include "shrink/holds.h"
 
 /* In steps. Each pass has its own share, so that a fruitless one cannot starve the next. */
 enum {
@@ -67,9 +67,12 @@ static void run_passes(shrinker *shrinker) {
     allow_work(shrinker, POLISHING_WORK);
     while (shrink_kinds(shrinker)) continue;
     allow_work(shrinker, POLISHING_WORK);
+    holds_to_lags(shrinker);
     while (shrink_values(shrinker) || shrink_times(shrinker) || shrink_commands(shrinker) ||
            shrink_by_deleting(shrinker, &shrinker->best.faults))
         continue;
+    allow_work(shrinker, POLISHING_WORK);
+    while (shrink_by_naming_overtakers(shrinker, false)) continue;
 }
 
 /* False if the failure does not show in this build. */

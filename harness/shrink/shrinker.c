@@ -53,6 +53,8 @@ static bool is_new(shrinker *shrinker, const faults *faults) {
 }
 
 bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept) {
+    FOR_EACH(fault, *candidate)
+        if (!fault_is_well_formed(fault)) return false;
     if (!shrinker_has_budget(shrinker) || !is_new(shrinker, candidate) ||
         !shrinker_run(shrinker, candidate, (request){0}))
         return false;
@@ -96,6 +98,12 @@ static uint64_t roughness(int64_t time_us) {
     return digits;
 }
 
+static uint64_t count_names(name_id list) {
+    uint64_t count = list != 0;
+    for (const char *at = name_text(list); *at; at++) count += *at == ',';
+    return count;
+}
+
 enum { MEASURES = 6 };
 
 static void measure(const faults *faults, uint64_t measures[MEASURES]) {
@@ -103,15 +111,16 @@ static void measure(const faults *faults, uint64_t measures[MEASURES]) {
     FOR_EACH(fault, *faults) {
         /* A hold that names what it waits for explains the race, and outlasts changes to timing. */
         bool vague = fault->kind == FAULT_HOLD ? !fault->until.kind : fault_is_timed(fault);
-        measures[1] +=
-            4U * fault->kind + 3U * vague + (fault->until.kind && fault->until.node != fault->event.node);
-        measures[2] +=
-            fault_rows[fault->kind].action == ACTION_CUT
-                ? (fault->peers ? strchr(name_text(fault->peers), ',') != NULL : 2) + fault->one_way
-                : 0;
-        measures[3] += fault->value;
+        /* One that waits for a timer or a command is plainer than a lag only if that is no round time. */
+        bool is_like_lag = fault->until.kind && fault->until.kind != EVENT_MESSAGE;
+        measures[1] += 4U * (is_like_lag ? FAULT_LAG : fault->kind) + 3U * vague +
+                       (fault->until.kind && fault->until.node != fault->event.node);
+        if (fault_rows[fault->kind].action == ACTION_CUT)
+            measures[2] += 3 * count_names(fault->companions) +
+                           (fault->peers ? count_names(fault->peers) > 1 : 2) + fault->one_way;
+        measures[3] += fault->value + count_names(fault->peers);
         measures[4] += roughness(fault->length_us) + roughness(fault->at_us) +
-                       (fault_has_length(fault) && !fault->length_us);
+                       (fault_has_length(fault) && !fault->length_us) + is_like_lag;
         measures[5] += (uint64_t)fault->length_us;
     }
 }

@@ -1,7 +1,8 @@
 /* Trades several faults for one. It takes some out, looks at the run that is left, and tries each single
  * fault that could stand in for them: first those near the ones taken out, and then, widely, all. */
 #include "shrink/candidates.h"
-#include "shrink/shrinker.h"
+#include "shrink/groups.h"
+#include "shrink/holds.h"
 
 enum { MAX_TRADED = 12, MAX_KEPT_WIDELY = 2 };
 
@@ -88,6 +89,7 @@ static void list_candidates(trade *trade, const trace *outline, faults *found) {
     add_length(&outages, horizon_us);
     add_length(&lags, horizon_us);
     if (!trade->widely) list_outages(trade, &outages, found);
+    if (!trade->widely) groups_list_merged(&trade->removed, found);
     candidates_list(&(candidate_request){outline, &lags, &outages, trade->widely ? 3 : 6, 4,
                                          trade->widely ? NULL : is_near, trade},
                     found);
@@ -156,36 +158,8 @@ bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely) {
                       widely ? MIN(faults->count - 2, MAX_KEPT_WIDELY) : faults->count - 2);
 }
 
-/* A delayed message is held for exactly the arrival that has to overtake it. */
-static bool name_overtaker(shrinker *shrinker, size_t place) {
-    faults *best = &shrinker->best.faults, candidate = {0};
-    fault delayed = best->items[place];
-    if (delayed.event.kind != EVENT_MESSAGE || (delayed.kind != FAULT_HOLD && delayed.kind != FAULT_LAG))
-        return false;
-    trace outline = shrinker_outline(shrinker, best);
-    bool improved = false;
-    for (int elsewhere = 0; elsewhere < 2 && !improved; elsewhere++) {
-        bool is_delayed = false;
-        FOR_EACH(record, outline.records) {
-            if (event_equals(&record->event, &delayed.event)) is_delayed = record->kind == RECORD_FAULT;
-            if (improved || !is_delayed || record->kind != RECORD_HANDLE ||
-                record->event.kind != EVENT_MESSAGE)
-                continue;
-            if ((record->node != delayed.event.node) != elsewhere) continue;
-            vector_copy(candidate, *best);
-            candidate.items[place] =
-                (fault){.kind = FAULT_HOLD, .event = delayed.event, .until = record->event};
-            improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
-        }
-    }
-    vector_free(candidate);
-    trace_free(&outline);
-    return improved;
-}
-
 bool shrink_kinds(shrinker *shrinker) {
     faults *best = &shrinker->best.faults;
-    for (size_t at = 0; at < best->count && shrinker_has_budget(shrinker); at++)
-        if (name_overtaker(shrinker, at)) return true;
-    return best->count && trade_once(shrinker, best, false, best->count - 1, best->count - 1);
+    return shrink_by_naming_overtakers(shrinker, true) || shrink_groups(shrinker) ||
+           (best->count && trade_once(shrinker, best, false, best->count - 1, best->count - 1));
 }

@@ -24,10 +24,6 @@ static audit *pass_time(ao_world *world) {
     return audit;
 }
 
-static bool is_within(uint64_t spent, uint64_t budget) {
-    return !budget || spent <= budget;
-}
-
 static void settle(ao_world *world, audit *audit, event *message) {
     REQUIRE(world, message->order && message->settled != message->order && ++audit->settled <= audit->sent,
             "a message is settled once");
@@ -51,27 +47,30 @@ void audit_step(ao_world *world, event *event) {
                 "nothing is later than the contract allows");
 }
 
+void audit_cut_short(ao_world *world) {
+    REQUIRE(world, ++world->tracer->audit->losses <= world->contract->max_drops,
+            "max_drops is never overspent");
+}
+
 void audit_loss(ao_world *world, event *message) {
     audit *audit = pass_time(world);
     settle(world, audit, message);
     REQUIRE(world, message->route->allow & AO_LOSE, "only a link that may lose messages does");
-    REQUIRE(world, is_within(++audit->losses, world->contract->stated.max_drops),
-            "max_drops is never overspent");
+    audit_cut_short(world);
 }
 
 void audit_fault(ao_world *world, const fault *fault) {
     audit *audit = pass_time(world);
     const fault_row *row = &fault_rows[fault->kind];
-    const ao_contract_config *stated = &world->contract->stated;
+    const contract *stated = world->contract;
     REQUIRE(world,
             !faults_have_ended(world) && fault->length_us <= world->clock->horizon_us - world_now(world),
             "faults end at the horizon");
     REQUIRE(world, fault_kind_is_allowed(fault->kind, world->contract->allowed), "a fault needs its flag");
     if (row->length == LENGTH_OF_OUTAGE)
-        REQUIRE(world, is_within((uint64_t)fault->length_us, (uint64_t)stated->max_outage_us),
-                "no outage outlasts max_outage_us");
+        REQUIRE(world, fault->length_us <= stated->max_outage_us, "no outage outlasts max_outage_us");
     if (row->action == ACTION_CRASH)
-        REQUIRE(world, is_within(++audit->crashes, stated->max_crashes), "max_crashes is never overspent");
+        REQUIRE(world, ++audit->crashes <= stated->max_crashes, "max_crashes is never overspent");
 }
 
 void audit_end(ao_world *world) {

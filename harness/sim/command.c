@@ -9,7 +9,6 @@
 #include "sim/outage.h"
 #include "sim/tracing.h"
 
-#define DEFAULT_HORIZON_US AO_SECONDS(10)
 #define DEFAULT_SETTLE_US AO_SECONDS(60)
 
 static void release(void *part) {
@@ -83,7 +82,7 @@ void commands_prepare(ao_world *world, context *context) {
 
 void command_give(ao_world *world, const command *command, uint64_t id) {
     int64_t due_us = command->at_us >= AO_AFTER_HEAL
-                         ? world->clock->horizon_us + command->at_us - AO_AFTER_HEAL
+                         ? world->inputs->healed_us + command->at_us - AO_AFTER_HEAL
                          : command->at_us;
     route *route = route_find(world, EVENT_COMMAND, NULL, world_node(world, command->node), command->type);
     event *given = event_make(world, TASK_COMMAND, route, due_us);
@@ -103,22 +102,25 @@ static void queue_next(ao_world *world) {
 }
 
 int64_t settle_time_us(const ao_world *world) {
-    return world->contract->stated.settle_us ? world->contract->stated.settle_us : DEFAULT_SETTLE_US;
+    return world->contract->settle_us == UNSTATED ? DEFAULT_SETTLE_US : world->contract->settle_us;
 }
 
-void commands_begin(ao_world *world) {
-    const commands *all = &world->run.context->commands;
-    int64_t last_us = 0, after_heal_us = 0, horizon_us = world->contract->stated.horizon_us;
-    for (size_t at = all->count; at-- && !last_us;) {
-        int64_t at_us = all->items[at].at_us;
-        if (at_us < AO_AFTER_HEAL) last_us = at_us;
+command_span commands_span(const context *context) {
+    command_span span = {0};
+    for (size_t at = context->commands.count; at-- && !span.last_us;) {
+        int64_t at_us = context->commands.items[at].at_us;
+        if (at_us < AO_AFTER_HEAL) span.last_us = at_us;
         if (at_us >= AO_AFTER_HEAL && at_us != AT_END)
-            after_heal_us = MAX(after_heal_us, at_us - AO_AFTER_HEAL);
+            span.after_heal_us = MAX(span.after_heal_us, at_us - AO_AFTER_HEAL);
     }
-    /* A log can outlast the scenario that it is played in. */
-    if (last_us >= horizon_us) horizon_us = last_us + (horizon_us ? horizon_us : DEFAULT_HORIZON_US);
+    return span;
+}
+
+void commands_begin(ao_world *world, int64_t horizon_us) {
+    command_span span = commands_span(world->run.context);
     world->clock->horizon_us = horizon_us;
-    world->clock->end_us = horizon_us + after_heal_us + settle_time_us(world);
+    world->inputs->healed_us = span.last_us < horizon_us ? horizon_us : span.last_us + horizon_us;
+    world->clock->end_us = world->inputs->healed_us + span.after_heal_us + settle_time_us(world);
     queue_next(world);
 }
 
@@ -167,6 +169,7 @@ static void give(ao_world *world, ao_node *node, event *given) {
             return;
         }
         given->copy++;
+        given->waited = 0;
         event_schedule(world, given, world_now(world));
         outage_after_handler(world);
     }

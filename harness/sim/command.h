@@ -10,6 +10,7 @@ typedef struct inputs {
     context *listing;    /* where ao_command() adds */
     bool draws_random;   /* some run has used the workload seed */
     size_t next_command; /* of the run's context, to be queued */
+    int64_t healed_us;   /* what AO_AFTER_HEAL stands for: the horizon, unless commands outlast that */
     const event *asked;  /* the command whose `ready` callback is running */
 } inputs;
 
@@ -19,8 +20,13 @@ void inputs_attach(ao_world *world, const context *context);
 /* Gives the context the scenario's commands, unless it has its own, and reports any that the world cannot
  * take. */
 void commands_prepare(ao_world *world, context *context);
-/* Sets the run's horizon and end from the commands, and queues the first of them. */
-void commands_begin(ao_world *world);
+/* The time of the last ordinary command, and how long after the heal the last of all is given. */
+typedef struct command_span {
+    int64_t last_us, after_heal_us;
+} command_span;
+command_span commands_span(const context *context);
+/* Sets the run's horizon and end, and queues the first command. */
+void commands_begin(ao_world *world, int64_t horizon_us);
 /* How long the run goes on after its last input. */
 int64_t settle_time_us(const ao_world *world);
 /* The JSON object that the format gives. NULL comes with a mistake. */

@@ -2,10 +2,17 @@
 #include "sim/contract.h"
 
 #include "sim/ending.h"
+#include "sim/link.h"
 
 void contract_attach(ao_world *world) {
     world->contract = world_add_part(world, sizeof(contract), NULL);
-    world->contract->stated.max_events = DEFAULT_MAX_EVENTS;
+    *world->contract = (contract){.horizon_us = UNSTATED,
+                                  .settle_us = UNSTATED,
+                                  .max_drops = UNLIMITED,
+                                  .max_crashes = UNLIMITED,
+                                  .max_events = DEFAULT_MAX_EVENTS,
+                                  .max_delay_us = UNLIMITED_US,
+                                  .max_outage_us = UNLIMITED_US};
 }
 
 static void print_flags(text *out, unsigned flags) {
@@ -16,8 +23,15 @@ static void print_flags(text *out, unsigned flags) {
     }
 }
 
+static unsigned without_nothing(ao_world *world, ao_site site, unsigned flags) {
+    if (flags & AO_NOTHING && flags != AO_NOTHING && (flags & AO_EVERYTHING) != AO_EVERYTHING)
+        world_mistake(world, site, "\"nothing\" cannot be allowed together with a fault");
+    return flags & ~AO_NOTHING;
+}
+
 static unsigned fitting_flags(ao_world *world, ao_site site, unsigned flags, unsigned fitting,
                               const char *hint) {
+    flags = without_nothing(world, site, flags);
     unsigned excused = (flags & AO_EVERYTHING) == AO_EVERYTHING ? AO_EVERYTHING : 0;
     if (!(flags & ~fitting & ~excused)) return flags & fitting;
     text others = {0};
@@ -47,13 +61,22 @@ void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config) {
     if (!require_setup(world, site, "ao_contract") ||
         !require_durations(world, site, durations_us, COUNT_OF(durations_us)))
         return;
-    ao_contract_config *contract = &world->contract->stated;
-    if (config.allow) contract->allow = config.allow;
-    if (config.horizon_us) contract->horizon_us = config.horizon_us;
-    if (config.settle_us) contract->settle_us = config.settle_us;
-    if (config.max_drops) contract->max_drops = config.max_drops;
-    if (config.max_crashes) contract->max_crashes = config.max_crashes;
-    if (config.max_delay_us) contract->max_delay_us = config.max_delay_us;
-    if (config.max_outage_us) contract->max_outage_us = config.max_outage_us;
+    contract *contract = world->contract;
+    if (config.max_events == AO_NONE) world_mistake(world, site, "max_events must be at least 1");
+    if (config.allow) contract->allow = without_nothing(world, site, config.allow);
+    if (config.horizon_us) contract->horizon_us = OR_NONE(config.horizon_us);
+    if (config.horizon_us) contract->horizon_site = site_kept(site);
+    if (config.settle_us) contract->settle_us = OR_NONE(config.settle_us);
+    if (config.max_drops) contract->max_drops = OR_NONE(config.max_drops);
+    if (config.max_crashes) contract->max_crashes = OR_NONE(config.max_crashes);
+    if (config.max_delay_us) contract->max_delay_us = OR_NONE(config.max_delay_us);
+    if (config.max_outage_us) contract->max_outage_us = OR_NONE(config.max_outage_us);
     if (config.max_events) contract->max_events = MIN(config.max_events, INT32_MAX);
+}
+
+int64_t contract_longest_bound_us(const ao_world *world) {
+    int64_t longest_us =
+        MAX(world->contract->max_delay_us % UNLIMITED_US, world->contract->max_outage_us % UNLIMITED_US);
+    FOR_EACH(rule, world->links->rules) longest_us = MAX(longest_us, OR_NONE(rule->config.max_delay_us));
+    return longest_us;
 }

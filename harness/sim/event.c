@@ -12,11 +12,11 @@ void run_limit_memory(ao_world *world) {
 }
 
 event *event_allocate(ao_world *world) {
-    if (++world->clock->events_made > world->contract->stated.max_events)
+    if (++world->clock->events_made > world->contract->max_events)
         world_cut_off(world,
                       "the run was cut off with %u messages and timers pending; is there a flood? "
                       "If not, raise max_events in ao_contract()",
-                      world->contract->stated.max_events);
+                      world->contract->max_events);
     run_limit_memory(world);
     event *made = arena_take(&world->for_run.arena, sizeof *made);
     made->settled = 0;

@@ -28,6 +28,7 @@ struct event {
         bool chosen;  /* and dropped it, or answered it */
         bool held;
     };
+    uint8_t waited;     /* 1 + the hindrance that the trace has told of, or 0 */
     struct hold *holds; /* the messages that wait for this one */
     event *next, *previous;
     union {
@@ -71,6 +72,11 @@ static inline event *event_follow(event_reference reference) {
     return reference.event && reference.event->order == reference.order ? reference.event : NULL;
 }
 
+/* False once its event has been cancelled or moved. */
+static inline bool entry_is_live(const queue_entry *entry) {
+    return entry->event->order == entry->order && entry->event->due_us == entry->at_us;
+}
+
 /* Cuts the run off if it holds too much. */
 void run_limit_memory(ao_world *world);
 event *event_allocate(ao_world *world) __attribute__((returns_nonnull));
@@ -90,6 +96,7 @@ static inline event *event_make(ao_world *world, task task, route *route, int64_
     made->copy = 1;
     made->cause = world->run.steps;
     made->seen = made->delayed = made->chosen = made->held = false;
+    made->waited = 0;
     made->holds = NULL;
     made->next = NULL;
     return made;
@@ -122,9 +129,7 @@ static inline void event_schedule(ao_world *world, event *event, int64_t due_us)
 
 /* The latest that a fault may make it happen. */
 static inline int64_t event_deadline(const ao_world *world, const event *event) {
-    int64_t budget_us = event->route->max_delay_us;
-    return budget_us ? MIN(event->natural_us + budget_us, world->clock->horizon_us)
-                     : world->clock->horizon_us;
+    return MIN(event->natural_us + event->route->max_delay_us, world->clock->horizon_us);
 }
 
 #endif

@@ -7,7 +7,8 @@
 
 typedef struct given_fault {
     fault fault;
-    bool fired, met; /* `met`: its event happened */
+    size_t fired; /* its place among the faults that did, from 1; or 0 */
+    bool met;     /* its event happened */
     bool lacked_answer;
     event_reference held;
     struct given_fault *next, *next_waiting;
@@ -17,7 +18,8 @@ typedef struct given_fault {
 typedef struct aim {
     given_fault *first;   /* in the schedule's order, but with its fate last */
     given_fault *waiting; /* holds that last until this event */
-    event_reference arrival;
+    bool has_come;
+    event_reference arrival; /* if it is a message */
 } aim;
 
 KEY_SPACE(aims);
@@ -36,7 +38,8 @@ static bool nodes_exist(ao_world *world, ao_site site, const fault *fault) {
     name_id names[] = {fault->event.from, fault->event.node, fault->until.from, fault->until.node};
     for (size_t at = 0; at < COUNT_OF(names); at++)
         if (names[at] && !require_node(world, site, name_text(names[at]))) return false;
-    return require_nodes(world, site, name_text(fault->peers));
+    return require_nodes(world, site, name_text(fault->peers)) &&
+           require_nodes(world, site, name_text(fault->companions));
 }
 
 /* Adds what the contract lacks for the fault, if anything. A type that nothing handles makes a fault stale
@@ -47,22 +50,19 @@ static void print_lack(text *out, ao_world *world, const fault *fault) {
     if (row->points & AT(POINT_ARRIVAL) && !route) return;
     unsigned allowed = route ? route->allow : world_node(world, fault->event.node)->config.allow,
              missing = fault_flag_at(fault->kind, fault->event.kind) & ~allowed;
-    int64_t longest_us = route ? route->max_delay_us : world->contract->stated.max_outage_us;
+    int64_t longest_us = route ? route->max_delay_us : world->contract->max_outage_us;
     if (missing) {
         fault_flag_print(out, missing);
         text_add(out, missing & link_flags ? " on the link" : " on the node");
-    } else if (longest_us && fault->length_us > longest_us) {
+    } else if (fault->length_us > longest_us) {
         text_add(out, route ? "a larger max_delay_us" : "a larger max_outage_us");
     }
 }
 
 static void print_overspent(text *out, ao_world *world, fault_action action) {
-    const ao_contract_config *stated = &world->contract->stated;
-    unsigned budget = action == ACTION_DROP    ? stated->max_drops
-                      : action == ACTION_CRASH ? stated->max_crashes
-                                               : 0;
-    unsigned *spent = budget ? run_entry(world, table_key(&spending, action), sizeof *spent) : NULL;
-    if (spent && ++*spent > budget)
+    if (action != ACTION_DROP && action != ACTION_CRASH) return;
+    unsigned *spent = run_entry(world, table_key(&spending, action), sizeof *spent);
+    if (++*spent > (action == ACTION_DROP ? world->contract->max_drops : world->contract->max_crashes))
         text_add(out, action == ACTION_DROP ? "a larger max_drops" : "a larger max_crashes");
 }
 
@@ -98,6 +98,7 @@ static void aim_given(ao_world *world, ao_site site, given_fault *given) {
     for (point_kind kind = 0; kind < POINT_KINDS; kind++)
         if (fault_rows[fault->kind].points & AT(kind)) ask_about(world, kind);
     if (!fault->until.kind) return;
+    if (fault->until.kind != EVENT_MESSAGE) ask_about(world, POINT_HANDLER);
     aim *target = aim_at(world, &fault->until);
     given->next_waiting = target->waiting;
     target->waiting = given;
@@ -116,10 +117,9 @@ void given_add(ao_world *world, const fault *fault, const char *file) {
 }
 
 static bool hold(ao_world *world, given_fault *given, event *message) {
-    event_reference arrival =
-        given->fault.until.kind ? aim_at(world, &given->fault.until)->arrival : (event_reference){0};
-    event *target = event_follow(arrival);
-    if ((arrival.event && !target) || !inject_hold(world, message)) return false;
+    const aim *awaited = given->fault.until.kind ? aim_at(world, &given->fault.until) : &(aim){0};
+    event *target = event_follow(awaited->arrival);
+    if ((awaited->has_come && !target) || !inject_hold(world, message)) return false;
     given->held = event_refer(message);
     if (target) inject_hold_until(world, message, target);
     return true;
@@ -130,17 +130,19 @@ static void strike(ao_world *world, given_fault *given, event *event) {
     given->met = true;
     given->lacked_answer = fault->event.kind == EVENT_CHOICE && MAX(fault->value, 1) >= event->choices;
     if (fault_rows[fault->kind].points & AT(POINT_EFFECT) && fault->effects != world->run.effects) return;
-    given->fired = fault->kind == FAULT_HOLD
-                       ? hold(world, given, event)
-                       : inject(world, event, fault->kind, fault->length_us, fault->value);
+    size_t place = world->faults->fired.count;
+    if (fault->kind == FAULT_HOLD ? hold(world, given, event)
+                                  : inject(world, event, fault->kind, fault->length_us, fault->value))
+        given->fired = place + 1;
 }
 
 void given_answer(ao_world *world, point_kind kind, event *event) {
     uint64_t hash = event_hash_on_route(event->route->hash, event->occurrence, event->copy);
     aim *aim = table_get(&world->for_run.table, table_key(&aims, hash));
     if (!aim) return;
-    if (kind == POINT_ARRIVAL) {
-        aim->arrival = event_refer(event);
+    if (kind == (event->route->id.kind == EVENT_MESSAGE ? POINT_ARRIVAL : POINT_HANDLER)) {
+        aim->has_come = true;
+        if (kind == POINT_ARRIVAL) aim->arrival = event_refer(event);
         for (given_fault *waiting = aim->waiting; waiting; waiting = waiting->next_waiting)
             if (event_follow(waiting->held)) inject_hold_until(world, waiting->held.event, event);
     }
@@ -170,20 +172,32 @@ static stale_reason why_refused(const ao_world *world, const given_fault *given)
                                   : STALE_REFUSED;
 }
 
+/* False if it did all that it was given to. */
+static bool explain_unfinished(record *stale, ao_world *world, const given_fault *given) {
+    const fault *asked = &given->fault, *done = &world->faults->fired.items[given->fired - 1];
+    if (done->length_us < asked->length_us) {
+        stale->subject = (uint64_t)done->length_us;
+        stale->detail = fault_kind_is_outage(asked->kind) ? STALE_ENDED_EARLY : STALE_SHORTENED;
+        return true;
+    }
+    if (!asked->until.kind || done->until.kind) return false;
+    if (aim_at(world, &asked->until)->has_come) {
+        stale->detail = STALE_HOLD_RAN_OUT;
+        return true;
+    }
+    /* A failure may rightly stop the run before the target comes. */
+    if (world->run.stopped && route_of_event(world, &asked->until)) return false;
+    explain_absent(stale, world, &asked->until);
+    return true;
+}
+
 /* False if the fault is not stale. */
 static bool explain_stale(record *stale, ao_world *world, const given_fault *given) {
-    const fault *fault = &given->fault;
-    if (given->fired) {
-        /* A failure may rightly stop the run before the target comes. */
-        if (!fault->until.kind || aim_at(world, &fault->until)->arrival.event ||
-            (world->run.stopped && route_of_event(world, &fault->until)))
-            return false;
-        explain_absent(stale, world, &fault->until);
-    } else if (given->met || fault_is_timed(fault)) {
+    if (given->fired) return explain_unfinished(stale, world, given);
+    if (given->met || fault_is_timed(&given->fault))
         stale->detail = why_refused(world, given);
-    } else {
-        explain_absent(stale, world, &fault->event);
-    }
+    else
+        explain_absent(stale, world, &given->fault.event);
     return true;
 }
 

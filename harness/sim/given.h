@@ -8,7 +8,7 @@
  * at `file` and the fault's line. */
 void given_add(ao_world *world, const fault *fault, const char *file);
 void given_answer(ao_world *world, point_kind kind, event *event);
-/* Records each given fault that did not fire. */
+/* Records each given fault that did not fire, or not in full. */
 void given_record_stale(ao_world *world);
 
 #endif

@@ -42,15 +42,14 @@ static inline void announce(ao_world *world, const fault *fault, ao_node *node, 
 
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node) {
     fault_action action = fault_rows[kind].action;
-    unsigned budget = world->contract->stated.max_crashes;
     if (faults_have_ended(world) || !fault_kind_is_allowed(kind, node->config.allow)) return false;
+    if ((action == ACTION_PAUSE || action == ACTION_CUT) && !world->contract->max_outage_us) return false;
     if (action != ACTION_CRASH && action != ACTION_PAUSE) return true;
-    return !node->outage && (action == ACTION_PAUSE || !budget || world->faults->crashes < budget);
+    return !node->outage && (action == ACTION_PAUSE || world->faults->crashes < world->contract->max_crashes);
 }
 
 int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us) {
-    int64_t longest_us = world->contract->stated.max_outage_us;
-    return MIN(longest_us ? MIN(wanted_us, longest_us) : wanted_us, world->clock->horizon_us - from_us);
+    return MIN(MIN(wanted_us, world->contract->max_outage_us), world->clock->horizon_us - from_us);
 }
 
 static inline int64_t time_left_us(const ao_world *world, const event *event) {
@@ -72,12 +71,19 @@ static bool has_struck(const ao_world *world, const event *event, fault_kind kin
     return false;
 }
 
+/* A message that is used up so is a loss. */
+static bool may_cut_short(const ao_world *world) {
+    const route *handled = world->run.event->route;
+    return handled->id.kind != EVENT_MESSAGE || has_drops_left(world) || is_redelivered(world, handled);
+}
+
 __attribute__((always_inline)) static inline bool may_strike(const ao_world *world, const event *event,
                                                              fault_kind kind) {
     const route *route = event->route;
     fault_action action = fault_rows[kind].action;
     if (route->id.kind == EVENT_CHOICE && (route->id.asks != kind || event->choices < 2)) return false;
-    if (action == ACTION_CRASH) return world_counts(world) && outage_may_begin(world, kind, route->node);
+    if (action == ACTION_CRASH)
+        return world_counts(world) && outage_may_begin(world, kind, route->node) && may_cut_short(world);
     if (faults_have_ended(world) || event->delayed || event->chosen ||
         fault_flag_at(kind, route->id.kind) & ~route->allow)
         return false;
@@ -145,12 +151,15 @@ bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, u
 void inject_hold_until(ao_world *world, event *held, event *target) {
     fault *hold = held->held ? &world->faults->fired.items[held->fired] : NULL;
     if (!hold || hold->until.kind) return;
-    message_release_after(world, held, target);
+    if (target->route->id.kind == EVENT_MESSAGE)
+        message_release_after(world, held, target);
+    else
+        event_schedule(world, held, world_now(world));
     hold->until = event_identity(target);
     record_fault(world, RECORD_AMENDED, held->fired, 0);
 }
 
-void inject_later(ao_world *world, const fault *fault, bool *fired) {
+void inject_later(ao_world *world, const fault *fault, size_t *fired) {
     event *start = event_make(world, TASK_FAULT, NULL, fault->at_us);
     start->outage = outage_make(world, fault);
     start->outage->fired = fired;
@@ -161,8 +170,8 @@ void inject_now(ao_world *world, outage *outage) {
     fault *fault = &outage->fault;
     if (!outage_may_begin(world, fault->kind, outage->node)) return;
     fault->length_us = outage_length_us(world, world_now(world), fault->length_us);
-    if (outage->fired) *outage->fired = true;
     *add_fired(world) = *fault;
+    if (outage->fired) *outage->fired = world->faults->fired.count;
     announce(world, fault, outage->node, NULL);
     if (fault_kind_is_outage(fault->kind)) outage_begin(world, outage, world->faults->fired.count - 1);
 }
@@ -177,9 +186,9 @@ void inject_release(ao_world *world, event *held) {
 }
 
 void inject_recovery(ao_world *world, outage *outage) {
-    world->faults->fired.items[outage->place].length_us =
-        world_now(world) - outage->end->natural_us + outage->fault.length_us;
-    record_fault(world, RECORD_AMENDED, outage->place, 0);
+    int64_t early_us = outage->end->natural_us - world_now(world) - outage->has_hindered_at_end;
+    world->faults->fired.items[outage->place].length_us -= early_us;
+    if (early_us) record_fault(world, RECORD_AMENDED, outage->place, 0);
     event_release(world, outage->end);
     outage_end(world, outage);
 }

@@ -18,11 +18,13 @@ static inline bool inject_hold(ao_world *world, event *message) {
     return inject(world, message, FAULT_HOLD, 0, 0);
 }
 
-/* Ends the hold early, once `target` is delivered or lost. Call it no later than the target's arrival. */
+/* Ends the hold early, right after `target`. Call it no later than a message's arrival, and for any other
+ * event just before its handler. */
 void inject_hold_until(ao_world *world, event *held, event *target);
 
-/* Queues a fault at a later time, and sets `*fired` if it then happens. `fired` may be NULL. */
-void inject_later(ao_world *world, const fault *fault, bool *fired);
+/* Queues a fault at a later time, and if it then happens sets `*fired` to its place among the fired, from 1.
+ * `fired` may be NULL. */
+void inject_later(ao_world *world, const fault *fault, size_t *fired);
 /* What the run loop does with that. */
 void inject_now(ao_world *world, outage *outage);
 
@@ -34,10 +36,20 @@ void inject_recovery(ao_world *world, outage *outage);
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node);
 int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us);
 
+static inline bool has_drops_left(const ao_world *world) {
+    return world->faults->drops < world->contract->max_drops;
+}
+
 /* Whether a message on the route can be lost now, by a drop, a cut or a crash. */
 static inline bool may_lose(const ao_world *world, const route *route) {
-    unsigned budget = world->contract->stated.max_drops;
-    return route->allow & AO_LOSE && (!budget || world->faults->drops < budget);
+    return route->allow & AO_LOSE && has_drops_left(world);
+}
+
+/* Whether a message whose handler a crash cuts short now comes again. A link that may repeat and cannot lose
+ * is one that redelivers until it is acknowledged. */
+static inline bool is_redelivered(const ao_world *world, const route *route) {
+    return route->allow & AO_DUPLICATE ? !may_lose(world, route)
+                                       : !has_drops_left(world) && !world->run.effects;
 }
 
 /* The highest value that a fault of the kind can have at the event; 1 if it has no value. */

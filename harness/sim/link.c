@@ -9,6 +9,8 @@
 
 KEY_SPACE(pipelines);
 
+typedef VECTOR(ao_node *) node_list;
+
 static void release(void *part) {
     links *links = part;
     vector_free(links->rules);
@@ -27,11 +29,12 @@ void ao_link_at(ao_site site, ao_world *world, ao_link_config config) {
         world_mistake(world, site,
                       "max_delay_us is for a whole link, where one message can hold up another: set it in a "
                       "rule with no type");
+    bool states_allow = config.allow;
     config.allow = flags_for_link(world, site, config.allow);
     config.from = arena_text(&world->for_life.arena, config.from);
     config.to = arena_text(&world->for_life.arena, config.to);
     config.type = arena_text(&world->for_life.arena, config.type);
-    vector_push(world->links->rules, (link_rule){config, site_kept(site)});
+    vector_push(world->links->rules, (link_rule){config, site_kept(site), states_allow});
 }
 
 void links_finish_setup(ao_world *world) {
@@ -68,9 +71,52 @@ static int rank(const ao_link_config *rule, const route *route) {
     return ends && rule->type ? ends + 10 : ends;
 }
 
+static link_loss loss_on_route(const ao_world *world, const link_rule *rule, const route *route) {
+    const link_rule *followed = NULL, *otherwise = NULL;
+    FOR_EACH(other, world->links->rules) {
+        int matched = rank(&other->config, route);
+        if (matched >= (followed ? rank(&followed->config, route) : 1)) followed = other;
+        if (other != rule && matched >= (otherwise ? rank(&otherwise->config, route) : 1)) otherwise = other;
+    }
+    if (followed != rule || route->from == route->node) return (link_loss){0};
+    return (link_loss){route->from, route->node,
+                       (otherwise ? otherwise->config.allow : world->contract->allow) & link_flags,
+                       otherwise && otherwise->config.ordered && !rule->config.ordered};
+}
+
+/* Two stand for all the nodes that every rule matches alike. */
+static void list_unlike_nodes(ao_world *world, node_list *found) {
+    table counts = {0};
+    FOR_EACH(node, world->nodes->all) {
+        uint64_t hash = 0;
+        FOR_EACH(rule, world->links->rules)
+            hash =
+                hash_pair(hash, 4U * exactness(rule->config.from, *node) + exactness(rule->config.to, *node));
+        void **first = table_place(&counts, hash),
+             **place = *first ? table_place(&counts, hash_mix(hash)) : first;
+        if (!*place) vector_push(*found, *place = *node);
+    }
+    table_free(&counts);
+}
+
+link_loss link_rule_loss(ao_world *world, const link_rule *rule) {
+    link_loss loss = {0};
+    node_list nodes = {0};
+    if (!rule->states_allow) list_unlike_nodes(world, &nodes);
+    const char *types = rule->config.type ? rule->config.type : "*";
+    while (list_next(&types, &world->scratch))
+        for (size_t at = 0; at < nodes.count * nodes.count && !loss.flags && !loss.order; at++)
+            loss = loss_on_route(world, rule,
+                                 &(route){.from = nodes.items[at / nodes.count],
+                                          .node = nodes.items[at % nodes.count],
+                                          .type_text = world->scratch.bytes});
+    vector_free(nodes);
+    return loss;
+}
+
 void links_apply_rules(ao_world *world, route *route) {
     bool ordered = route->from == route->node;
-    route->allow = ordered ? 0 : world->contract->stated.allow;
+    route->allow = ordered ? 0 : world->contract->allow;
     route->latency_us = AO_MS(1);
     int best = 1, best_latency = 1, best_delay = 1;
     FOR_EACH(rule, world->links->rules) {
@@ -78,9 +124,9 @@ void links_apply_rules(ao_world *world, route *route) {
         if (matched >= best)
             best = matched, route->allow = rule->config.allow, ordered = rule->config.ordered;
         if (matched >= best_latency && rule->config.latency_us)
-            best_latency = matched, route->latency_us = rule->config.latency_us;
+            best_latency = matched, route->latency_us = OR_NONE(rule->config.latency_us);
         if (matched >= best_delay && rule->config.max_delay_us)
-            best_delay = matched, route->max_delay_us = rule->config.max_delay_us;
+            best_delay = matched, route->max_delay_us = OR_NONE(rule->config.max_delay_us);
     }
     if (!ordered) return;
     void **place = table_place(&world->for_life.table,

@@ -9,6 +9,7 @@ enum { ROUTE_CACHE_BITS = 10 };
 typedef struct link_rule {
     ao_link_config config;
     ao_site site;
+    bool states_allow;
 } link_rule;
 
 typedef struct route_slot {
@@ -25,6 +26,14 @@ typedef struct links {
 
 void links_attach(ao_world *world);
 void links_finish_setup(ao_world *world);
+/* What a rule with no `allow` takes from some link, which has it without the rule. */
+typedef struct link_loss {
+    const ao_node *from, *to;
+    unsigned flags;
+    bool order;
+} link_loss;
+link_loss link_rule_loss(ao_world *world, const link_rule *rule);
+
 /* Gives a new route of messages its flags, its times and its pipeline. */
 void links_apply_rules(ao_world *world, route *route);
 

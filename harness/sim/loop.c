@@ -41,13 +41,11 @@ static void reset_node(ao_node *node) {
     dispatch_prepare(node);
 }
 
-void world_begin(ao_world *world, const context *context) {
-
+void world_begin(ao_world *world, const context *context, int64_t horizon_us) {
     clear(world, context);
-
     FOR_EACH(node, world->nodes->all) reset_node(*node);
     FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
-    commands_begin(world);
+    commands_begin(world, horizon_us);
 }
 
 static void happen_otherwise(ao_world *world, event *event) {
@@ -56,11 +54,21 @@ static void happen_otherwise(ao_world *world, event *event) {
         timer_come_due(world, event);
     } else if (task == TASK_COMMAND) {
         command_come_due(world, event);
+    } else if (task == TASK_RECOVER) {
+        inject_recovery(world, event->outage);
     } else {
         outage *outage = event->outage;
         event_release(world, event);
-        (task == TASK_RECOVER ? outage_end : inject_now)(world, outage);
+        inject_now(world, outage);
     }
+}
+
+__attribute__((always_inline)) static inline void happen(ao_world *world, const queue_entry *entry) {
+    world->clock->now_us = entry->at_us;
+    if (entry->order >> TASK_SHIFT == TASK_MESSAGE)
+        message_arrive(world, entry->event);
+    else
+        happen_otherwise(world, entry->event);
 }
 
 void world_boot(ao_world *world) {
@@ -76,27 +84,49 @@ void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
     world_boot(world);
     queue_entry next;
     while (!run->stopped && run->steps < max_steps && queue_take(&clock->queue, until_us, &next)) {
-        event *event = next.event;
-        if (event->order != next.order || event->due_us != next.at_us) continue; /* cancelled or moved */
-        clock->now_us = next.at_us;
-        if (next.order >> TASK_SHIFT == TASK_MESSAGE)
-            message_arrive(world, event);
-        else
-            happen_otherwise(world, event);
+        if (entry_is_live(&next)) happen(world, &next);
     }
+}
+
+event *world_next_event(ao_world *world) {
+    queue *queue = &world->clock->queue;
+    for (queue_entry next; queue_take(queue, INT64_MAX, &next);) {
+        if (!entry_is_live(&next)) continue;
+        queue_add(queue, next.order, next.at_us, next.event);
+        return next.event;
+    }
+    return NULL;
+}
+
+void world_list_next(ao_world *world, events *due) {
+    const event *first = world_next_event(world);
+    queue *queue = &world->clock->queue;
+    for (queue_entry next; first && queue_take(queue, first->due_us, &next);)
+        if (entry_is_live(&next) && !(due->count && due->items[due->count - 1] == next.event))
+            vector_push(*due, next.event);
+    FOR_EACH(event, *due) event_schedule(world, *event, (*event)->due_us);
+}
+
+void world_advance_one(ao_world *world) {
+    queue_entry next;
+    if (world_next_event(world) && queue_take(&world->clock->queue, INT64_MAX, &next)) happen(world, &next);
 }
 
 /* With no settle time, only a periodic timer or an endless loop gives the right to stop a busy world. */
 static bool may_run_on(const ao_world *world) {
-    return !world->contract->stated.settle_us && world->observer.may_run_on(world);
+    return world->contract->settle_us == UNSTATED && world->observer.may_run_on(world);
+}
+
+bool world_lasts_until(const ao_world *world, int64_t at_us) {
+    return at_us <= world->clock->end_us || may_run_on(world);
 }
 
 bool world_is_within_limit(ao_world *world) {
-    if (world->run.steps > world->contract->stated.max_events)
+    if (world->run.steps > world->contract->max_events)
         world_cut_off(world,
                       "the run was cut off after %u events; if it never goes idle, set settle_us in "
                       "ao_contract(), or else raise max_events there",
-                      world->contract->stated.max_events);
+                      world->contract->max_events);
     return !world->run.stopped;
 }
 
@@ -107,7 +137,7 @@ bool world_step(ao_world *world) {
 }
 
 void world_settle(ao_world *world) {
-    world_advance(world, world->clock->end_us, world->contract->stated.max_events + 1);
+    world_advance(world, world->clock->end_us, world->contract->max_events + 1);
     while (world_is_within_limit(world) && may_run_on(world) && world_step(world)) continue;
     if (!world->run.stopped && world_is_audited(world)) audit_end(world);
 }

@@ -193,9 +193,12 @@ bool message_is_hindered(ao_world *world, event *message) {
 }
 
 void message_cut_short(ao_world *world, event *message) {
-    /* A link that loses nothing and may repeat is one that redelivers until it is acknowledged. */
-    if ((message->route->allow & (AO_LOSE | AO_DUPLICATE)) == AO_DUPLICATE)
+    if (is_redelivered(world, message->route)) {
         message_repeat(world, message, world_now(world));
+    } else {
+        world->faults->drops++;
+        if (world_is_audited(world)) audit_cut_short(world);
+    }
     message_finish(world, message);
     outage_after_handler(world);
 }

@@ -1,6 +1,7 @@
 /* Crashes, pauses and cuts, from their beginning to their end. */
 #include "sim/outage.h"
 
+#include "sim/cut.h"
 #include "sim/dispatch.h"
 #include "sim/node.h"
 #include "sim/store.h"
@@ -12,15 +13,7 @@ outage *outage_make(ao_world *world, const fault *fault) {
     *made = (outage){.fault = *fault,
                      .action = fault_rows[fault->kind].action,
                      .node = world_node(world, fault->event.node)};
-    if (!fault->peers) return made;
-    bool *peers = arena_zeroed(&world->for_run.arena, world->nodes->all.count);
-    const ao_node *only = world_node(world, fault->peers);
-    if (only)
-        peers[only->index] = true;
-    else
-        FOR_EACH(node, world->nodes->all)
-            peers[(*node)->index] = list_has(name_text(fault->peers), (*node)->config.name, true);
-    made->peers = peers;
+    if (fault->peers || fault->companions) made->sides = cut_sides(world, fault);
     return made;
 }
 
@@ -100,7 +93,8 @@ void outage_end(ao_world *world, outage *outage) {
 }
 
 static bool separates(const outage *cut, const ao_node *node, const ao_node *peer) {
-    return cut->node == node && node != peer && (!cut->peers || cut->peers[peer->index]);
+    return cut->sides ? cut->sides[node->index] == NEAR_SIDE && cut->sides[peer->index] == FAR_SIDE
+                      : cut->node == node && node != peer;
 }
 
 outage *outage_between(const ao_world *world, const ao_node *from, const ao_node *to) {
@@ -116,10 +110,15 @@ hindrance outage_hindrance(const outage *outage) {
 }
 
 void outage_await(ao_world *world, outage *outage, event *event) {
-    world_record_event(world, RECORD_WAIT, event, outage_hindrance(outage));
+    /* Each outage that ends wakes all that waits, and the trace need not tell that again and again. */
+    hindrance why = outage_hindrance(outage);
+    if (event->waited != 1 + why) world_record_event(world, RECORD_WAIT, event, why);
+    event->waited = (uint8_t)(1 + why);
     event->due_us = -1; /* so that no place it still has in the queue is valid */
     vector_push(world->faults->waiting, event_refer(event));
     if (event_task(event) == TASK_COMMAND) return;
     int64_t deadline_us = MAX(event_deadline(world, event), world_now(world));
-    if (deadline_us < outage->end->due_us) event_schedule(world, outage->end, deadline_us);
+    if (deadline_us >= outage->end->due_us) return;
+    outage->has_hindered_at_end = deadline_us == world_now(world);
+    event_schedule(world, outage->end, deadline_us);
 }

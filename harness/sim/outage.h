@@ -10,9 +10,11 @@ struct outage {
     fault fault;
     fault_action action;
     ao_node *node;
-    const bool *peers; /* of a cut, by node index; NULL for all */
+    const uint8_t *sides; /* of a cut: each node's, by index; NULL if it parts `node` from all others */
     event *end;
-    bool *fired;
+    bool has_hindered_at_end; /* so a schedule must give it a microsecond more, or it would end before that
+                                 instant's events */
+    size_t *fired;
     size_t place; /* among the fired faults */
 };
 

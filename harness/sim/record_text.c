@@ -22,7 +22,14 @@ static void print_stale_reason(text *out, const record *stale) {
         [STALE_FEWER_EFFECTS] = "the handler had fewer effects, faults had ended, or the budget was spent",
         [STALE_TARGET_HAD_COME] = "what it waits for had already come, or faults had ended",
         [STALE_NO_SUCH_ANSWER] = "the choice had fewer answers",
-        [STALE_REFUSED] = "faults had ended by then, or the budget was spent"};
+        [STALE_REFUSED] = "faults had ended by then, or the budget was spent",
+        [STALE_SHORTENED] = ", as the horizon or max_delay_us allows no more",
+        [STALE_ENDED_EARLY] = ", as faults ended, or an event that waited for it reached max_delay_us",
+        [STALE_HOLD_RAN_OUT] = "the horizon or max_delay_us ended it before what it waits for came"};
+    if (stale->detail == STALE_SHORTENED || stale->detail == STALE_ENDED_EARLY) {
+        text_add(out, "it lasted ");
+        text_add_duration(out, (int64_t)stale->subject);
+    }
     if (stale->detail == STALE_NOT_HANDLED) {
         print_missing_handler(out, stale->event.node, stale->event.type, stale->text);
         return;

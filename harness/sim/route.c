@@ -38,7 +38,7 @@ static route *find(ao_world *world, event_kind kind, ao_node *from, ao_node *nod
                      .handler = handler,
                      .id = {kind, from ? from->name : 0, node->name, type, 0, 0, asks},
                      .allow = node->config.allow,
-                     .max_delay_us = world->contract->stated.max_delay_us};
+                     .max_delay_us = world->contract->max_delay_us};
     found->hash = event_route_hash(&found->id);
     found->type_hash = name_hash(type);
     if (from) links_apply_rules(world, found);

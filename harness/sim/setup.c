@@ -97,7 +97,7 @@ void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler config) 
 }
 
 static void finish_node(ao_world *world, ao_node *node) {
-    node->config.allow |= world->contract->stated.allow & node_flags;
+    node->config.allow |= world->contract->allow & node_flags;
     world->contract->allowed |= node->config.allow;
     const ao_node *first = node->process->nodes.items[0];
     if ((first->config.allow ^ node->config.allow) & (AO_CRASH | AO_PAUSE))
@@ -117,7 +117,7 @@ void world_set_up(ao_world *world) {
         world_mistake(world, (ao_site){0},
                       "the scenario \"%s\" has no nodes: add them with ao_add_node() in set-up",
                       world->scenario->name);
-    world->contract->allowed = world->contract->stated.allow;
+    world->contract->allowed = world->contract->allow;
     links_finish_setup(world);
     FOR_EACH(node, world->nodes->all) finish_node(world, *node);
     world->phase = PHASE_RUN;

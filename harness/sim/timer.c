@@ -87,6 +87,7 @@ static void arm_again(ao_world *world, event *timer) {
     timer->order = (uint64_t)TASK_TIMER << TASK_SHIFT | ++world->clock->sequence;
     timer->natural_us = world_now(world) + timer->period_us;
     timer->seen = false;
+    timer->waited = 0;
     event_schedule(world, timer, timer->natural_us);
 }
 

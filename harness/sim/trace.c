@@ -117,6 +117,7 @@ void trace_read(trace *trace, const journal *journal) {
         } else if (record.number < fault_places.count) {
             struct record *amended = &trace->records.items[fault_places.items[record.number]];
             amended->detail = record.detail;
+            amended->before = amended->text;
             amended->text = record.text;
         }
     }
@@ -138,6 +139,6 @@ const char *trace_answer(const trace *trace, answer_kind kind) {
 bool record_equals(const record *a, const record *b) {
     return a->kind == b->kind && a->step == b->step && a->cause == b->cause && a->number == b->number &&
            a->detail == b->detail && a->at_us == b->at_us && a->node == b->node &&
-           event_equals(&a->event, &b->event) && !strcmp(a->text, b->text) && !strcmp(a->before, b->before) &&
-           !strcmp(a->after, b->after);
+           event_equals(&a->event, &b->event) && !strcmp(a->text, b->text) &&
+           (a->kind == RECORD_FAULT || !strcmp(a->before, b->before)) && !strcmp(a->after, b->after);
 }

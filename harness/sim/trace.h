@@ -18,7 +18,8 @@ typedef enum trace_level {
 typedef enum record_kind {
     /* TRACE_FAULTS */
     RECORD_FAULT, /* `number` is its place among the faults that fired, `detail` its kind, `text` its line */
-    RECORD_AMENDED, /* a new kind and line for the fault of that `number`; reading applies it */
+    RECORD_AMENDED, /* a new kind and line for the fault of that `number`; reading applies it, and keeps the
+                       old line as `before` */
     RECORD_STALE,   /* `number` is its place among the given faults; `detail` is a stale_reason */
     RECORD_DIFF,    /* part of the verdict: the field `text`, expected `before`, actual `after` */
     RECORD_ANSWER,  /* from a worker, and no part of the run; `detail` is an answer_kind */
@@ -55,7 +56,7 @@ typedef enum hindrance {
     HINDRANCES
 } hindrance;
 
-/* Why a given fault did not fire. The first three are about the record's `event`. */
+/* Why a given fault did not do as it says. The first three are about the record's `event`. */
 typedef enum stale_reason {
     STALE_NOT_HANDLED, /* `text` is the nearest type that is */
     STALE_NEVER_CAME,  /* there were `subject` of its kind */
@@ -67,6 +68,10 @@ typedef enum stale_reason {
     STALE_TARGET_HAD_COME,
     STALE_NO_SUCH_ANSWER,
     STALE_REFUSED,
+    /* These did fire. The first two lasted only `subject` microseconds. */
+    STALE_SHORTENED,
+    STALE_ENDED_EARLY,
+    STALE_HOLD_RAN_OUT,
     STALE_REASONS
 } stale_reason;
 
@@ -74,6 +79,7 @@ typedef enum answer_kind {
     ANSWER_WORLD,    /* `text` is its nodes, contract and checks as JSON */
     ANSWER_OPTIONAL, /* the shrinker may delete commands like `event`; there is one for each node and type */
     ANSWER_NODE,     /* `subject` is a hash of where its handlers are declared; `text` is its process */
+    ANSWER_CONTRACT, /* `text` is that as JSON */
     ANSWER_LOG,      /* `text` is the commands as a log, with checkpoints */
     ANSWER_SNAPSHOT  /* `text` is every committed key after the run, as lines of a log */
 } answer_kind;

@@ -2,6 +2,7 @@
 #include "sweep/decisions.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 uint32_t decisions_make(decisions *decisions, uint32_t choices) {
     if (choices == 1) return 0;
@@ -13,6 +14,26 @@ uint32_t decisions_make(decisions *decisions, uint32_t choices) {
     if (at >= decisions->fixed) decisions->digits[at].taken = 0;
     decisions->digits[at].choices = choices;
     return decisions->digits[decisions->made++].taken;
+}
+
+int64_t decisions_make_length(decisions *decisions, unsigned number, int64_t least_us) {
+    uint32_t at = MIN(decisions->made, MAX_DECISIONS - 1);
+    decisions->is_lost |= at < decisions->made;
+    decisions->made = at + 1;
+    if (at + 1 < decisions->fixed) return decisions->lengths[number].us;
+    bool is_new = at >= decisions->fixed;
+    if (is_new) decisions->digits[at].taken = 0;
+    decisions->digits[at].choices = decisions->digits[at].taken + 1;
+    decisions->lengths[number].us = is_new ? least_us : decisions->lengths[number].next_us;
+    decisions->lengths[number].next_us = INT64_MAX;
+    decisions->lengths[number].place = at;
+    return decisions->lengths[number].us;
+}
+
+void decisions_propose_length(decisions *decisions, unsigned number, int64_t longer_us) {
+    uint32_t at = decisions->lengths[number].place;
+    decisions->lengths[number].next_us = MIN(decisions->lengths[number].next_us, longer_us);
+    decisions->digits[at].choices = decisions->digits[at].taken + 2;
 }
 
 static bool turn_last_digit(decisions *decisions) {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_DECISIONS = 1 << 20 };
+enum { MAX_DECISIONS = 1 << 20, MAX_OPEN_LENGTHS = 16 };
 
 /* Zeroed, it stands before the first run. A turn is a decision other than 0. */
 typedef struct decisions {
@@ -14,6 +14,11 @@ typedef struct decisions {
     bool is_lost;   /* a run made too many decisions, or did not repeat those before */
     uint32_t made;  /* by the present run */
     uint32_t fixed; /* the rest will be 0 */
+    /* A length is a decision whose next choice its own runs find. */
+    struct {
+        uint32_t place;
+        int64_t us, next_us;
+    } lengths[MAX_OPEN_LENGTHS];
     struct {
         uint32_t taken, choices;
     } digits[MAX_DECISIONS];
@@ -26,6 +31,10 @@ typedef struct portion {
 
 /* From 0 to `choices` - 1. */
 uint32_t decisions_make(decisions *decisions, uint32_t choices);
+/* The run's length with that number. It starts at `least_us`, and goes on to the lowest that is proposed
+ * while it stands. It cannot be a run's first turn. */
+int64_t decisions_make_length(decisions *decisions, unsigned number, int64_t least_us);
+void decisions_propose_length(decisions *decisions, unsigned number, int64_t longer_us);
 /* Moves to the next run that the shard must make, and says whether that is its own or only leads to its own.
  * False at the end. */
 bool decisions_advance(decisions *decisions, portion portion, bool *is_own);

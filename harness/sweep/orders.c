@@ -5,7 +5,9 @@
 
 #include "sim/ending.h"
 #include "sim/inject.h"
+#include "sim/link.h"
 #include "sim/point.h"
+#include "sweep/influence.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -18,7 +20,6 @@ typedef struct shuffle {
     ao_world *world;
     standing standings[MAX_ORDERED_MESSAGES];
     event *events[MAX_ORDERED_MESSAGES];
-    const ao_node *groups[MAX_ORDERED_MESSAGES]; /* only those of one group wait for each other */
 } shuffle;
 
 static uint64_t hash_of(const event *message) {
@@ -90,7 +91,8 @@ static void list_messages(trial *trial, shuffle *shuffle) {
 static size_t count_in_group(const shuffle *shuffle, size_t member, standing standing) {
     size_t count = 0;
     for (size_t at = 0; at < shuffle->sweep->message_count; at++)
-        count += shuffle->groups[at] == shuffle->groups[member] && shuffle->standings[at] == standing;
+        count += shuffle->sweep->groups[at] == shuffle->sweep->groups[member] &&
+                 shuffle->standings[at] == standing;
     return count;
 }
 
@@ -121,8 +123,7 @@ static void deliver(shuffle *shuffle, size_t place, event *message) {
              may_wait = count_in_group(shuffle, place, UNDER_WAY) > 0;
     uint32_t choice = decisions_make(&sweep->decisions, MAX(held + may_wait, 1));
     for (size_t at = 0; at < sweep->message_count; at++) {
-        if (shuffle->groups[at] != shuffle->groups[place] || shuffle->standings[at] != HELD || choice--)
-            continue;
+        if (sweep->groups[at] != sweep->groups[place] || shuffle->standings[at] != HELD || choice--) continue;
         shuffle->standings[at] = RELEASED;
         inject_hold_until(shuffle->world, shuffle->events[at], message);
         return;
@@ -143,12 +144,13 @@ void sweep_run_order(trial *trial, sweep *sweep) {
     shuffle shuffle = {.sweep = sweep, .world = world};
     if (!sweep->decisions.fixed) list_messages(trial, &shuffle);
     if (!sweep->decisions.fixed && world->verdict->status == VERDICT_ERROR) return;
-    for (size_t at = 0; at < sweep->message_count && !sweep->request.across_nodes; at++)
-        shuffle.groups[at] = world_node(world, name_of(sweep->messages[at].node));
+    if (!sweep->decisions.fixed) influence_join_groups(sweep, world);
+    size_t routes = world->links->routes.count;
     sweep->delivered_count = 0;
     journal_empty(trial->runner->monitor.journal);
     trial_begin(trial);
     point_choose_at(world, POINT_ARRIVAL, 0);
     point_choose_at(world, POINT_HANDLER, 0);
     trial_finish_with(trial, (chooser){choose, &shuffle});
+    if (world->links->routes.count != routes) sweep->has_regrouped = influence_join_groups(sweep, world);
 }

@@ -13,6 +13,7 @@ _Static_assert(sizeof(sweep) <= SWEEP_STATE_SIZE, "a sweep lies in a worker's ma
 
 static void count_run(sweep *sweep, const ao_world *world) {
     progress_add_run(&sweep->progress, world);
+    sweep->work += STEPS_PER_RUN + world->run.steps;
     if (!sweep->decisions.fixed) sweep->first_run_decisions = sweep->decisions.made;
     bool is_cut_off = sweep->is_covering && world->verdict->status == VERDICT_INCONCLUSIVE;
     if (is_cut_off && !sweep->progress.cut_off++)
@@ -24,7 +25,9 @@ void sweep_continue(trial *trial, void *state) {
     const sweep_request *request = &sweep->request;
     bool is_orders = *request->types;
     portion portion = {request->shard, request->shards,
-                       is_orders ? TURNS_DEALT_BY : MIN(MAX(request->faults, 1), 2)};
+                       is_orders                       ? TURNS_DEALT_BY
+                       : request->round == ROUND_EXACT ? 1
+                                                       : MIN(MAX(request->faults, 1), 2)};
     uint64_t *runs = checks_counter(trial->world, (ao_site){0}, TALLY_SCENARIO, trial->world->scenario->name);
     progress_add_world(&sweep->progress, trial->world);
     for (uint64_t steps = 0; steps < BATCH_STEPS; steps += STEPS_PER_RUN + trial->world->run.steps) {
@@ -35,7 +38,9 @@ void sweep_continue(trial *trial, void *state) {
         sweep->progress.runs++, ++*runs;
         (is_orders ? sweep_run_order : sweep_run_faults)(trial, sweep);
         count_run(sweep, trial->world);
-        if (trial->world->verdict->status >= VERDICT_FAIL || (is_orders && sweep->is_covering)) return;
+        if (trial->world->verdict->status >= VERDICT_FAIL || (is_orders && sweep->is_covering) ||
+            sweep->has_regrouped)
+            return;
         sweep->covered += sweep->is_covering;
         sweep->is_covering = false;
     }

@@ -6,7 +6,12 @@
 #include "check/trial.h"
 #include "sweep/decisions.h"
 
-enum { MAX_SWEPT_FAULTS = 16, MAX_SWEPT_LENGTHS = 32, MAX_ORDERED_MESSAGES = 64, MAX_TYPES_SIZE = 1024 };
+enum {
+    MAX_SWEPT_FAULTS = MAX_OPEN_LENGTHS,
+    MAX_SWEPT_LENGTHS = 32,
+    MAX_ORDERED_MESSAGES = 64,
+    MAX_TYPES_SIZE = 1024
+};
 
 typedef struct swept_lengths {
     size_t count;
@@ -14,9 +19,17 @@ typedef struct swept_lengths {
     int64_t us[MAX_SWEPT_LENGTHS]; /* rising */
 } swept_lengths;
 
+/* Each later round has schedules that the earlier ones lack, and many more of them. */
+typedef enum sweep_round {
+    ROUND_LISTED, /* the listed lengths, and cuts of one node from all */
+    ROUND_GROUPS, /* the same, but with a cut between two groups */
+    ROUND_EXACT   /* every length that changes what a node sees, and every cut */
+} sweep_round;
+
 /* Every schedule with exactly that many faults or, if there are types, every order of their messages. */
 typedef struct sweep_request {
     unsigned faults;
+    sweep_round round;
     swept_lengths lags, downtimes;
     char types[MAX_TYPES_SIZE];
     bool across_nodes; /* two orders differ even if each node sees the same */
@@ -36,6 +49,9 @@ typedef struct sweep {
     bool is_covering; /* the last run is one of the request's, and no mere step towards them */
     uint64_t covered; /* of those that passed; the caller adds the one that ends a batch */
     uint32_t first_run_decisions;
+    uint64_t work; /* in steps, of all requests */
+    bool has_groups,
+        has_too_many_nodes; /* some world has enough nodes for two groups, or too many to try their cuts */
     progress progress;
     char cut_off_message[512];
 
@@ -43,6 +59,8 @@ typedef struct sweep {
     size_t message_count, delivered_count;
     swept_message messages[MAX_ORDERED_MESSAGES];
     uint8_t delivered[MAX_ORDERED_MESSAGES];
+    uint8_t groups[MAX_ORDERED_MESSAGES]; /* by message: only those of one group wait for each other */
+    bool has_regrouped; /* a run has shown that two groups affect each other, so the sweep must start over */
 
     decisions decisions;
 } sweep;

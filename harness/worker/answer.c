@@ -7,11 +7,19 @@
 #include "sim/contract.h"
 #include "sim/given.h"
 #include "sim/link.h"
+#include "worker/contract_answer.h"
 
 static void answer(trial *trial, answer_kind kind, text *content) {
     journal_add(trial->runner->monitor.journal,
                 &(record){.kind = RECORD_ANSWER, .detail = kind, .text = content->bytes});
     text_free(content);
+}
+
+static void answer_with_json(trial *trial, answer_kind kind, json_t *json) {
+    text content = {0};
+    text_add_json(&content, json, 0);
+    json_decref(json);
+    answer(trial, kind, &content);
 }
 
 static json_t *describe_node(const ao_node *node) {
@@ -52,12 +60,13 @@ void answer_with_world(trial *trial) {
     json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes,
                                            "allow", (int)world->contract->allowed, "commands",
                                            (json_int_t)trial->context.commands.count));
-    text content = {0};
-    text_add_json(&content, all, 0);
-    json_decref(all);
-    answer(trial, ANSWER_WORLD, &content);
+    answer_with_json(trial, ANSWER_WORLD, all);
     answer_with_optional_commands(trial);
     FOR_EACH(node, world->nodes->all) answer_with_node(trial, *node);
+}
+
+void answer_with_contract(trial *trial) {
+    answer_with_json(trial, ANSWER_CONTRACT, contract_to_json(trial));
 }
 
 static json_t *fields_as_json(ao_node *node) {

@@ -5,6 +5,7 @@
 #include "check/trial.h"
 
 void answer_with_world(trial *trial); /* and with its optional commands */
+void answer_with_contract(trial *trial);
 /* Makes the run too. */
 void answer_with_log(trial *trial, const faults *faults);
 void answer_with_snapshot(trial *trial);

@@ -17,7 +17,8 @@ typedef enum request_kind {
     REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
     REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
     REQUEST_SWEEP,     /* more of the sweep in `sweep_state` */
-    REQUEST_DESCRIBE   /* the answers about the world */
+    REQUEST_DESCRIBE,  /* the answers about the world */
+    REQUEST_CONTRACT   /* ANSWER_CONTRACT, from the reference run */
 } request_kind;
 
 typedef struct request {
@@ -29,6 +30,7 @@ typedef struct request {
     bool wants_coverage; /* of this run alone, in `coverage` */
     /* By clock_seconds(), or 0 for none. After it, or after an interrupt, a long run is given up. */
     double deadline;
+    int64_t horizon_us; /* for a run alone */
     const void *bytes;
     size_t size;
 } request;

@@ -88,7 +88,7 @@ static void run(server *server) {
     const char *faults_file = input_site(INPUT_FAULT, 0).file;
     mailbox->phase = WORKER_IN_REFERENCE;
     if (mailbox->request.kind == REQUEST_RUN_ALONE)
-        trial_skip_reference(trial);
+        trial_skip_reference(trial, mailbox->request.horizon_us);
     else if (mailbox->context_size)
         trial_run_reference(trial);
     fflush(stdout);
@@ -103,6 +103,8 @@ static void run(server *server) {
         server->searcher.run(trial, &server->faults, faults_file, server->bytes.bytes, server->bytes.size);
     else if (mailbox->request.kind == REQUEST_SWEEP)
         server->searcher.sweep(trial, mailbox->sweep_state);
+    else if (mailbox->request.kind == REQUEST_CONTRACT)
+        answer_with_contract(trial);
     else if (mailbox->request.wants_log)
         answer_with_log(trial, &server->faults);
     else
@@ -111,7 +113,6 @@ static void run(server *server) {
     if (mailbox->request.wants_snapshot) answer_with_snapshot(trial);
     mailbox->steps = trial->world->run.steps;
     mailbox->deliveries = trial->world->run.deliveries;
-    mailbox->horizon_us = trial->world->clock->horizon_us;
 }
 
 static void serve_request(server *server) {
@@ -139,10 +140,12 @@ void worker_serve(const ao_model *model, searcher searcher, int mailbox_descript
     limit_own_memory();
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     static server server;
-    server = (struct server){
-        .mailbox = own_mailbox,
-        .searcher = searcher,
-        .runner = {.model = model, .verdict = &own_mailbox->verdict, .tally = &own_mailbox->tally}};
+    server = (struct server){.mailbox = own_mailbox,
+                             .searcher = searcher,
+                             .runner = {.model = model,
+                                        .verdict = &own_mailbox->verdict,
+                                        .tally = &own_mailbox->tally,
+                                        .horizon_us = &own_mailbox->horizon_us}};
     for (char signal; read(socket, &signal, 1) == 1;) {
         serve_request(&server);
         fflush(stdout);

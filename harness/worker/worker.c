@@ -245,7 +245,10 @@ void worker_ask(worker *worker, request request, const faults *faults, result *r
     const context *given = worker->context;
     verdict first = result->verdict;
     if (request.wants_context) worker_use(worker, &result->schedule.context);
-    ask_once(worker, (struct request){.kind = REQUEST_RUN_ALONE, .level = request.level}, NULL, result);
+    ask_once(
+        worker,
+        (struct request){.kind = REQUEST_RUN_ALONE, .level = request.level, .horizon_us = result->horizon_us},
+        NULL, result);
     if (result->verdict.status == VERDICT_PASS) {
         result->verdict = first;
         worker_retire(worker); /* the verdict is a dead process's, and callers tell so by this */

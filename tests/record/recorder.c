@@ -37,10 +37,12 @@ static void record_run(worker *worker, const char *name, const schedule *schedul
     if (verdict->status == VERDICT_FAIL)
         text_format(&line, " %s %s", failure_kind_names[verdict->kind], verdict->property);
     if (verdict->has_digest) text_format(&line, " %016" PRIx64, verdict->digest);
-    FOR_EACH(fault, result.schedule.faults) {
-        text_add(&line, "; ");
-        fault_print(&line, fault, false);
-    }
+    /* The first release gave an outage that ended early the length that it began with. */
+    FOR_EACH(record, result.trace.records)
+        if (record->kind == RECORD_FAULT)
+            text_format(&line, "; %s",
+                        *record->before && fault_kind_is_outage(record->detail) ? record->before
+                                                                                : record->text);
     puts(line.bytes);
     text_free(&line);
 }

@@ -189,7 +189,7 @@ static const char *history(const char *setting, const char *steps) {
                         arguments ? arguments : "");
     }
     bench *bench = bench_open(acting, lines.bytes);
-    trial_skip_reference(&bench->trial);
+    trial_skip_reference(&bench->trial, bench->trial.horizon_us);
     bench_run_input(bench, &(input){0}, TRACE_OFF);
     text_free(&lines);
     text_free(&step);

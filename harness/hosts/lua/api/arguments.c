@@ -136,8 +136,8 @@ const char *argument_names(lua_State *lua, int index) {
 }
 
 static unsigned read_allow(lua_State *lua, const char *words) {
-    const char *names[CHAR_BIT * sizeof(unsigned) + 2] = {"everything"};
-    unsigned flags[CHAR_BIT * sizeof(unsigned) + 1] = {AO_EVERYTHING}, count = 1;
+    const char *names[CHAR_BIT * sizeof(unsigned) + 3] = {"everything", "nothing"};
+    unsigned flags[CHAR_BIT * sizeof(unsigned) + 2] = {AO_EVERYTHING, AO_NOTHING}, count = 2;
     for (unsigned flag = 1; flag; flag <<= 1)
         if ((names[count] = ao_flag_word(flag))) flags[count++] = flag;
     unsigned allowed = 0;
@@ -145,13 +145,17 @@ static unsigned read_allow(lua_State *lua, const char *words) {
         size = strcspn(words, ", ");
         allowed |= flags[choose(lua, "fault to allow called", lua_pushlstring(lua, words, size), names)];
     }
-    return allowed;
+    return allowed ? allowed : AO_NOTHING;
 }
 
 static unsigned read_count(lua_State *lua, int index, const char *setting) {
     int64_t count = read_integer(lua, index, setting);
     if (count < 0 || count > INT_MAX) refuse_value(lua, index, setting, "from 0 to 2147483647");
     return (unsigned)count;
+}
+
+static int64_t zero_as_none(int64_t given) {
+    return given ? given : AO_NONE;
 }
 
 static void read_setting(lua_State *lua, int value, const setting *setting) {
@@ -161,6 +165,10 @@ static void read_setting(lua_State *lua, int value, const setting *setting) {
     case SETTING_NAMES: *(const char **)setting->place = ao_intern(read_names(lua, value, name)); break;
     case SETTING_INTEGER: *(int64_t *)setting->place = read_integer(lua, value, name); break;
     case SETTING_COUNT: *(unsigned *)setting->place = read_count(lua, value, name); break;
+    case SETTING_TIME: *(int64_t *)setting->place = zero_as_none(read_integer(lua, value, name)); break;
+    case SETTING_BUDGET:
+        *(unsigned *)setting->place = (unsigned)zero_as_none(read_count(lua, value, name));
+        break;
     case SETTING_KEY: *(uint64_t *)setting->place = read_key(lua, value, name); break;
     case SETTING_GROUP: *(uint64_t *)setting->place = read_key(lua, value, name) ^ UINT64_C(1) << 63; break;
     case SETTING_ALLOW: *(unsigned *)setting->place = read_allow(lua, read_names(lua, value, name)); break;

@@ -18,8 +18,8 @@ static int add_link(lua_State *lua) {
     READ_SETTINGS(lua, 1, {"from", SETTING_NAMES, &config.from}, {"to", SETTING_NAMES, &config.to},
                   {"type", SETTING_NAMES, &config.type}, {"both_ways", SETTING_BOOLEAN, &config.both_ways},
                   {"allow", SETTING_ALLOW, &config.allow}, {"ordered", SETTING_BOOLEAN, &config.ordered},
-                  {"latency_us", SETTING_INTEGER, &config.latency_us},
-                  {"max_delay_us", SETTING_INTEGER, &config.max_delay_us});
+                  {"latency_us", SETTING_TIME, &config.latency_us},
+                  {"max_delay_us", SETTING_TIME, &config.max_delay_us});
     if (declaring(lua)) ao_link_at(here(lua), declaring(lua), config);
     return 0;
 }
@@ -27,12 +27,12 @@ static int add_link(lua_State *lua) {
 static int contract(lua_State *lua) {
     ao_contract_config config = {0};
     READ_SETTINGS(
-        lua, 1, {"allow", SETTING_ALLOW, &config.allow}, {"horizon_us", SETTING_INTEGER, &config.horizon_us},
-        {"settle_us", SETTING_INTEGER, &config.settle_us}, {"max_drops", SETTING_COUNT, &config.max_drops},
-        {"max_crashes", SETTING_COUNT, &config.max_crashes},
-        {"max_delay_us", SETTING_INTEGER, &config.max_delay_us},
-        {"max_outage_us", SETTING_INTEGER, &config.max_outage_us},
-        {"max_events", SETTING_COUNT, &config.max_events});
+        lua, 1, {"allow", SETTING_ALLOW, &config.allow}, {"horizon_us", SETTING_TIME, &config.horizon_us},
+        {"settle_us", SETTING_TIME, &config.settle_us}, {"max_drops", SETTING_BUDGET, &config.max_drops},
+        {"max_crashes", SETTING_BUDGET, &config.max_crashes},
+        {"max_delay_us", SETTING_TIME, &config.max_delay_us},
+        {"max_outage_us", SETTING_TIME, &config.max_outage_us},
+        {"max_events", SETTING_BUDGET, &config.max_events});
     if (declaring(lua)) ao_contract_at(here(lua), declaring(lua), config);
     return 0;
 }

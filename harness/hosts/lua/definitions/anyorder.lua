@@ -3,7 +3,7 @@
 -- one in C with its name after `ao_`, where there is one. Times are virtual microseconds.
 
 ---@alias anyorder.Names string|string[] a list, or one string with commas; a node's name may end in `*`
----@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers and everything
+---@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers, everything and nothing
 ---@alias anyorder.Key integer|string
 ---@alias anyorder.Handler fun(payload: any, from: string?, type: string, id: integer?): any
 
