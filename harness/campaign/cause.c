@@ -62,9 +62,30 @@ void cause_free(cause *cause) {
     vector_free(cause->shape);
 }
 
+static bool is_crash(name_id shape) {
+    return string_starts(name_text(shape), "crash ");
+}
+
+/* Digits are gone already, and this takes A and B for peers too. */
+static bool differ_at_most_in_last_letter(const char *a, const char *b) {
+    return strlen(a) == strlen(b) && !strncmp(a, b, strlen(a) - 1);
+}
+
+/* The crash of another kind of node tests other recovery code. */
+static bool crash_unlike_nodes(const cause *a, const cause *b) {
+    bool both_crash = false;
+    FOR_EACH(one, a->shape)
+        FOR_EACH(other, b->shape) {
+            if (!is_crash(*one) || !is_crash(*other)) continue;
+            if (differ_at_most_in_last_letter(name_text(*one), name_text(*other))) return false;
+            both_crash = true;
+        }
+    return both_crash;
+}
+
 bool causes_are_alike(const cause *a, const cause *b, likeness likeness) {
     if (a->kind != b->kind || a->property != b->property || a->line != b->line) return false;
-    return likeness == SAME_PLACE || a->classes == b->classes;
+    return likeness == SAME_PLACE || (a->classes == b->classes && !crash_unlike_nodes(a, b));
 }
 
 void cause_print_shape(text *out, const cause *cause) {

@@ -49,12 +49,27 @@ static bool may_be_pinned(const engine_page *shared) {
     return verdict->status != VERDICT_ERROR && shared->queued_failures & failure_bit(kind, verdict->property);
 }
 
+/* Most failures have every class of fault, and shrink to the bug that is easiest to reach. Those with crashes
+ * alone show the others, so the first few at each place are not left to sampling. */
+enum { QUEUED_WITH_CRASHES_ALONE = 12 };
+
+static void add_to_queue(engine_page *shared) {
+    shared->queue[shared->queued % SUSPECT_QUEUE_SIZE] = shared->current;
+    shared->queued++;
+}
+
 static void add_to_group(engine_page *shared, unsigned fault_classes) {
     uint64_t place = place_of(&shared->current), signature = hash_pair(place, fault_classes);
     unsigned count = MIN(shared->group_count, MAX_SUSPECT_GROUPS), at = 0;
     /* Once they are all in use, the last one takes whatever else comes. */
     while (at < MIN(count, MAX_SUSPECT_GROUPS - 1) && shared->groups[at].signature != signature) at++;
     suspect_group *group = &shared->groups[at];
+    if (group->count && fault_classes == fault_class(FAULT_CRASH) &&
+        group->queued < QUEUED_WITH_CRASHES_ALONE) {
+        group->queued++;
+        add_to_queue(shared);
+        return;
+    }
     if (!group->has_sample) {
         group->place = place;
         group->signature = signature;
@@ -66,12 +81,10 @@ static void add_to_group(engine_page *shared, unsigned fault_classes) {
 }
 
 void engine_page_post(engine_page *shared, unsigned fault_classes) {
-    if (may_be_pinned(shared)) {
-        shared->queue[shared->queued % SUSPECT_QUEUE_SIZE] = shared->current;
-        shared->queued++;
-    } else {
+    if (may_be_pinned(shared))
+        add_to_queue(shared);
+    else
         add_to_group(shared, fault_classes);
-    }
     shared->running = shared->current.was_silent = shared->current.was_killed = shared->current.is_overlong =
         false;
     if (!shared->keeps_going) shared->done = true;

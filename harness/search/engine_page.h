@@ -30,6 +30,7 @@ typedef struct suspect {
 typedef struct suspect_group {
     uint64_t place;     /* a hash of the kind, the property and the line */
     uint64_t signature; /* of those, and the classes of fault that fired */
+    unsigned queued;    /* those that went to the queue, and are not in the count */
     atomic_uint_least64_t count;
     atomic_bool has_sample; /* the engine sets it, and the campaign clears it */
     suspect sample;

@@ -40,7 +40,7 @@ local function office()
     local books, seen = {notes = 0}, {}
     ao.fields(books)
     spin()
-    ao.on_start(function() ao.assert(not has("unlucky") or ao.random("luck", 16) ~= 11, "luck holds") end)
+    ao.on_start(function() ao.assert(not has("unlucky") or ao.random("luck", 16) ~= 5, "luck holds") end)
     ao.on("Note", function(parcel)
         ao.assert(not has("always"), "notes are taken")
         if has("spin") or (has("spin-on-repeat") and seen[parcel]) then ao.send("office", "Spin") end
