@@ -114,8 +114,7 @@ bool pin_explains(const pin *pin, rerun *rerun, const faults *fired) {
     if (!hits_every_target(pin, rerun, fired)) return false;
     faults kept = {0};
     FOR_EACH(fault, *fired)
-        if (may_lead_to(pin, fault))
-            vector_push(kept, *fault);
+        if (may_lead_to(pin, fault)) vector_push(kept, *fault);
     bool explains =
         kept.count == fired->count ||
         (fails_at(rerun, &kept, pin->place) && hits_every_target(pin, rerun, &rerun->last.schedule.faults));

@@ -29,7 +29,8 @@ pin pin_create(rerun *rerun, entry *entry);
 void pin_free(pin *pin);
 
 bool target_is_hit(const rerun *rerun, const target *target, const fault *fault);
-/* Whether it has each of the pin's faults. If those are all of messages, it must need no crash or choice besides. This changes `rerun->last`. */
+/* Whether it has each of the pin's faults. If those are all of messages, it must need no crash or choice
+ * besides. This changes `rerun->last`. */
 bool pin_explains(const pin *pin, rerun *rerun, const faults *fired);
 /* Whether it does so once other faults are replaced by the delays and losses that they cause on the pin's
  * routes. Adds those that were replaced to `replaced`. This changes `rerun->last`. */

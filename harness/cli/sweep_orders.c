@@ -137,6 +137,8 @@ void sweep_orders(sweeping *sweeping, text *covered) {
     }
     text_add(covered, "\n");
     json_put(invocation->json, "messages", print_legend(covered, state));
+    json_put(invocation->json, "orders_not_listed",
+             json_integer((json_int_t)(matrix.count - json_array_size(matrix.listed))));
     json_put(invocation->json, "orders", matrix.listed);
     print_matrix(covered, &matrix, sweeping);
     json_decref(matrix.results);

@@ -30,7 +30,7 @@ short_hash() {
 # record_of MODEL [FILE...]
 record_of() {
     local first name run
-    runs_of "$1" >strings
+    runs_of "$1" >"strings"
     for ((first = 0; first < 1000; first += 50)); do
         echo "strings-from-$first $(sed -n "$((first + 1)),+49p" strings | short_hash)"
     done

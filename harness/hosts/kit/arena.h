@@ -10,7 +10,7 @@ typedef struct arena {
     struct arena_head *head; /* the start of the mapping */
     size_t limit;
     size_t usable_size; /* the rest of the mapping is only reserved */
-    void *saved; /* NULL for a large arena, whose mapping is a private view of what was saved */
+    void *saved;        /* NULL for a large arena, whose mapping is a private view of what was saved */
     size_t saved_size;
     size_t refused_size; /* of a request that failed, and has not succeeded since */
 } arena;
