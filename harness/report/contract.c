@@ -42,7 +42,7 @@ static void print_groups(text *out, const json_t *contract, const char *key, con
     size_t at;
     json_array_foreach(groups, at, group)
         if (json_int_at(group, "count") >
-            MAX(json_int_at(largest, "count"), (json_array_size(groups) > 1) * MOST_NAMES))
+            MAX(json_int_at(largest, "count"), json_array_size(groups) > 1 ? MOST_NAMES : 0))
             largest = group;
     json_array_foreach(groups, at, group) {
         if (group == largest) continue;

@@ -56,7 +56,8 @@ static void draw_cut(aim *aim, fault *cut) {
         sides[at] = (uint8_t)(FAR_SIDE - random_below(&random, 2 + has_outsiders));
     size_t near = random_below(&random, count);
     sides[near] = NEAR_SIDE;
-    sides[(near + 1 + random_below(&random, count - 1)) % count] = FAR_SIDE;
+    size_t far = random_below(&random, count - 1);
+    sides[far + (far >= near)] = FAR_SIDE;
     *cut = cut_between(aim->world, sides, !below(aim, 4));
 }
 

@@ -53,6 +53,7 @@ bool shrink_times(shrinker *shrinker) {
 
 static bool try_value(shrinker *shrinker, size_t place, uint32_t value) {
     faults *best = &shrinker->best.faults, candidate = {0};
+    if (place >= best->count) return false;
     vector_copy(candidate, *best);
     candidate.items[place].value = value;
     bool improved = shrinker_try(shrinker, &candidate, best);

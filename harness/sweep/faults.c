@@ -64,9 +64,10 @@ static forms count_forms(walk *walk, fault_kind kind, uint32_t values, int64_t l
 }
 
 static fault form_at(const forms *forms, uint32_t place) {
+    uint32_t values = MAX(forms->values, 1);
     return (fault){.kind = forms->kind,
-                   .value = fault_rows[forms->kind].highest_value ? 1 + place % forms->values : 0,
-                   .length_us = forms->lengths ? forms->lengths->us[place / forms->values] : 0};
+                   .value = fault_rows[forms->kind].highest_value ? 1 + place % values : 0,
+                   .length_us = forms->lengths ? forms->lengths->us[place / values] : 0};
 }
 
 /* NULL unless its length is exact. */
@@ -92,7 +93,7 @@ static void offer_one_of(walk *walk, event *event, const forms *all, size_t coun
     uint32_t total = 0;
     for (size_t at = 0; at < count; at++) total += all[at].count;
     uint32_t choice = choose_among(walk, total);
-    if (!choice--) return;
+    if (!total || !choice--) return;
     for (; choice >= all->count; all++) choice -= all->count;
     fault fault = form_at(all, choice);
     open_length *length = decide_length(walk, all, event, &fault);
