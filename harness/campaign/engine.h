@@ -16,6 +16,7 @@ typedef struct job {
     engine_page *shared;
     child child;
     uint64_t counted[MAX_SUSPECT_GROUPS]; /* of each suspect group, so far */
+    uint8_t copies_shrunk[MAX_SUSPECT_GROUPS];
     size_t shared_inputs;
     unsigned unexplained_deaths;
     uint64_t first_run;                 /* of its present process */

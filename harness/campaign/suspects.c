@@ -9,6 +9,7 @@
 /* AFL++ does not say why a target died, so a few deaths that do not repeat are taken for kills from outside.
  */
 enum { TOLERATED_DEATHS = 20 };
+enum { SHRUNK_COPIES = 4 }; /* of each group */
 #define SAMPLING_SHARE 0.15
 /* What is in the queue must be followed up even after the time is over, so it may hold this much work. */
 #define QUEUE_SECONDS 0.5
@@ -177,6 +178,35 @@ static void take(campaign *campaign, job *job, suspect_group *group, bool is_sam
     group->has_sample = false;
 }
 
+static bool needs_crashes(campaign *campaign, const suspect *suspect) {
+    rerun *rerun = &campaign->config->findings->pins.rerun;
+    rerun->program = campaign->program;
+    if (rerun_begin(rerun, campaign->config->base, request_for(campaign, suspect), false) != VERDICT_FAIL)
+        return false;
+    faults others = {0};
+    FOR_EACH(fault, rerun->last.schedule.faults)
+        if (fault_class(fault->kind) != fault_class(FAULT_CRASH)) vector_push(others, *fault);
+    bool passes = rerun_with(rerun, &others) == VERDICT_PASS;
+    vector_free(others);
+    return passes;
+}
+
+/* Most failures have faults of every class, and shrink to the bug that is easiest to reach. Two runs tell
+ * which of them may show one of recovery at the same line. */
+static void take_copy(campaign *campaign, job *job, const suspect *suspect) {
+    uint8_t *shrunk = &job->copies_shrunk[suspect->copy_from - 1];
+    double start = clock_seconds(), budget = campaign->config->seconds;
+    if (*shrunk == SHRUNK_COPIES || suspect->verdict.status != VERDICT_FAIL || campaign->is_over ||
+        (budget && campaign->triage_seconds > SAMPLING_SHARE * budget))
+        return;
+    if (needs_crashes(campaign, suspect)) {
+        ++*shrunk;
+        entry *entry = follow_up(campaign, job, suspect);
+        if (entry && entry->count > 1) entry->count--; /* its group counts it too */
+    }
+    campaign->triage_seconds += clock_seconds() - start;
+}
+
 bool suspects_take_queued(campaign *campaign) {
     bool took = false;
     FOR_EACH(job, campaign->jobs) {
@@ -184,8 +214,13 @@ bool suspects_take_queued(campaign *campaign) {
         for (unsigned end = shared->queued; shared->taken != end && suspects_are_wanted(campaign);
              took = true) {
             double start = clock_seconds();
-            follow_up(campaign, job, &shared->queue[shared->taken % SUSPECT_QUEUE_SIZE]);
-            shared->has_slow_suspects = clock_seconds() - start > QUEUE_SECONDS / SUSPECT_QUEUE_SIZE;
+            const suspect *suspect = &shared->queue[shared->taken % SUSPECT_QUEUE_SIZE];
+            if (suspect->copy_from)
+                take_copy(campaign, job, suspect);
+            else
+                follow_up(campaign, job, suspect);
+            shared->has_slow_suspects =
+                !suspect->copy_from && clock_seconds() - start > QUEUE_SECONDS / SUSPECT_QUEUE_SIZE;
             shared->taken++;
         }
     }

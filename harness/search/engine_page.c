@@ -49,12 +49,13 @@ static bool may_be_pinned(const engine_page *shared) {
     return verdict->status != VERDICT_ERROR && shared->queued_failures & failure_bit(kind, verdict->property);
 }
 
-/* Most failures have every class of fault, and shrink to the bug that is easiest to reach. Those with crashes
- * alone show the others, so the first few at each place are not left to sampling. */
-enum { QUEUED_WITH_CRASHES_ALONE = 12 };
+/* So many of each group with crashes also go to the queue, for the campaign to see whether they need them. */
+enum { COPIES_WITH_CRASHES = 64 };
 
-static void add_to_queue(engine_page *shared) {
-    shared->queue[shared->queued % SUSPECT_QUEUE_SIZE] = shared->current;
+static void add_to_queue(engine_page *shared, unsigned copy_from) {
+    suspect *queued = &shared->queue[shared->queued % SUSPECT_QUEUE_SIZE];
+    *queued = shared->current;
+    queued->copy_from = copy_from;
     shared->queued++;
 }
 
@@ -64,12 +65,11 @@ static void add_to_group(engine_page *shared, unsigned fault_classes) {
     /* Once they are all in use, the last one takes whatever else comes. */
     while (at < MIN(count, MAX_SUSPECT_GROUPS - 1) && shared->groups[at].signature != signature) at++;
     suspect_group *group = &shared->groups[at];
-    if (group->count && fault_classes == fault_class(FAULT_CRASH) &&
-        group->queued < QUEUED_WITH_CRASHES_ALONE) {
-        group->queued++;
-        add_to_queue(shared);
-        return;
-    }
+    /* A full queue stops the engine, which a search by the clock cannot afford for a copy. */
+    bool has_room = shared->max_runs != UINT64_MAX || shared->queued - shared->taken < SUSPECT_QUEUE_SIZE - 1;
+    if (has_room && group->count && group->count <= COPIES_WITH_CRASHES &&
+        fault_classes & fault_class(FAULT_CRASH))
+        add_to_queue(shared, 1 + at);
     if (!group->has_sample) {
         group->place = place;
         group->signature = signature;
@@ -82,7 +82,7 @@ static void add_to_group(engine_page *shared, unsigned fault_classes) {
 
 void engine_page_post(engine_page *shared, unsigned fault_classes) {
     if (may_be_pinned(shared))
-        add_to_queue(shared);
+        add_to_queue(shared, 0);
     else
         add_to_group(shared, fault_classes);
     shared->running = shared->current.was_silent = shared->current.was_killed = shared->current.is_overlong =

@@ -20,6 +20,7 @@ typedef struct suspect {
     verdict verdict;             /* a pass in those two cases */
     bool was_silent, was_killed; /* by something else, so that it may well pass */
     bool is_overlong;            /* it had lasted far longer than the other runs */
+    unsigned copy_from; /* if it is in the queue as well as in a group, 1 + the place of that group */
     uint64_t run;
     size_t size;
     uint8_t bytes[MAX_INPUT_SIZE];
@@ -30,7 +31,7 @@ typedef struct suspect {
 typedef struct suspect_group {
     uint64_t place;     /* a hash of the kind, the property and the line */
     uint64_t signature; /* of those, and the classes of fault that fired */
-    unsigned queued;    /* those that went to the queue, and are not in the count */
+
     atomic_uint_least64_t count;
     atomic_bool has_sample; /* the engine sets it, and the campaign clears it */
     suspect sample;
