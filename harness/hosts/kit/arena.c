@@ -11,7 +11,7 @@
 /* Sizes rise in equal steps up to SMALL_SIZE, and from there in four steps to each doubling. */
 enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, SMALL_CLASSES = SMALL_SIZE / STEP };
 enum { CLASSES = SMALL_CLASSES + 4 * (32 - SMALL_BITS) };
-enum { LARGE_SIZE = 2 << 20, KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16 };
+enum { LARGE_SIZE = 2 << 20, KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16, CACHE_LINE = 64 };
 
 /* It comes before each block. */
 typedef union prefix {
@@ -89,7 +89,9 @@ static void save_as_file(arena *arena) {
 void arena_save(arena *arena) {
     arena->saved_size = arena->head->used;
     if (arena->saved_size < LARGE_SIZE) {
-        arena->saved = memcpy(must_have(malloc(arena->saved_size)), arena->head, arena->saved_size);
+        /* Some processors copy several times slower between addresses that are not aligned alike. */
+        void *copy = aligned_alloc(CACHE_LINE, (arena->saved_size / CACHE_LINE + 1) * CACHE_LINE);
+        arena->saved = memcpy(must_have(copy), arena->head, arena->saved_size);
         return;
     }
     arena->saved_size = whole_pages(arena->saved_size);
