@@ -28,13 +28,7 @@ static fault with_sides(fault cut, text *near, text *far) {
 }
 
 static bool try_cut(shrinker *shrinker, size_t place, fault cut) {
-    faults *best = &shrinker->best.faults, candidate = {0};
-    vector_copy(candidate, *best);
-    candidate.items[place] = cut;
-    bool improved =
-        cut.event.node && faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
-    vector_free(candidate);
-    return improved;
+    return cut.event.node && shrinker_try_replacing(shrinker, place, cut);
 }
 
 /* The node is taken out of the cut, or else put on its far side. */

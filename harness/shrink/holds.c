@@ -3,8 +3,7 @@
 
 static bool try_overtakers(shrinker *shrinker, const trace *outline, size_t place, bool are_messages,
                            bool elsewhere) {
-    faults *best = &shrinker->best.faults, candidate = {0};
-    event_id delayed = best->items[place].event;
+    event_id delayed = shrinker->best.faults.items[place].event;
     bool improved = false, is_delayed = false;
     FOR_EACH(record, outline->records) {
         if (event_equals(&record->event, &delayed)) is_delayed = record->kind == RECORD_FAULT;
@@ -12,11 +11,9 @@ static bool try_overtakers(shrinker *shrinker, const trace *outline, size_t plac
             (record->event.kind == EVENT_MESSAGE) != are_messages ||
             (record->node != delayed.node) != elsewhere)
             continue;
-        vector_copy(candidate, *best);
-        candidate.items[place] = (fault){.kind = FAULT_HOLD, .event = delayed, .until = record->event};
-        improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
+        improved = shrinker_try_replacing(
+            shrinker, place, (fault){.kind = FAULT_HOLD, .event = delayed, .until = record->event});
     }
-    vector_free(candidate);
     return improved;
 }
 

@@ -63,6 +63,16 @@ bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept) {
     return true;
 }
 
+bool shrinker_try_replacing(shrinker *shrinker, size_t place, fault replacement) {
+    faults *best = &shrinker->best.faults, candidate = {0};
+    if (place >= best->count) return false;
+    vector_copy(candidate, *best);
+    candidate.items[place] = replacement;
+    bool improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
+    vector_free(candidate);
+    return improved;
+}
+
 /* With no fault to blame, a missing command could itself be the cause. So the failure must keep its place in
  * the source and, for a token, what went wrong with it. */
 static bool is_same_fault_free_failure(const verdict *a, const verdict *b) {

@@ -32,6 +32,8 @@ bool shrinker_run(shrinker *shrinker, const faults *faults, request request);
 /* Runs a candidate unless it has been tried. If it fails alike, and what fired is simpler than `*kept`, then
  * that replaces `*kept` and the answer is true. */
 bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept);
+/* The same for the best with one fault replaced. It is not run unless that makes it simpler. */
+bool shrinker_try_replacing(shrinker *shrinker, size_t place, fault replacement);
 /* The same for fewer commands, which always count as simpler. Takes over the context if it succeeds. */
 bool shrinker_try_context(shrinker *shrinker, context *context, const faults *faults);
 /* The outline of the run with these faults. The caller frees it. */
