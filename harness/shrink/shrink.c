@@ -81,8 +81,7 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     shrinker *shrinker = memory_zeroed(sizeof *shrinker);
     shrinker->worker = worker_for(program, sanitized);
     shrinker->worker.hasty = true;
-    shrinker->worker.patience_seconds =
-        MIN(program->timeout_seconds, result_failed_as(failure, FAILURE_HANG) ? 0.1 : 1);
+    shrinker->worker.patience_seconds = MIN(program->timeout_seconds, 1);
     shrinker->target = failure->verdict;
     /* A hasty worker finds no line for a death, and a digest has none of its own. */
     bool has_own_line = !result_died(failure) || failure->verdict.variant == CRASH_SEEN_BY_HOST;
@@ -94,6 +93,10 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     shrinker->description = shrinker->last.trace;
     shrinker->last.trace = (trace){0};
     bool shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
+    /* A hang that only the clock ends is paid for in every candidate. One that a host ends must not be
+     * overtaken by the clock on a busy machine, as it would then be another failure. */
+    if (result_failed_as(&shrinker->last, FAILURE_HANG) && !shrinker->worker.child.pid)
+        shrinker->worker.patience_seconds = MIN(program->timeout_seconds, 0.1);
     if (!shows && verdict_same_failure(&shrinker->last.verdict, &shrinker->target)) {
         shrinker->line_needs_trace = true;
         shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
