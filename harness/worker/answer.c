@@ -121,13 +121,36 @@ void answer_with_log(trial *trial, const faults *faults) {
     answer(trial, ANSWER_LOG, &log);
 }
 
+struct ao_snapshot {
+    ao_node *node;
+    text lines;
+};
+
+void ao_snapshot_put(ao_snapshot *out, const char *key, const void *value, size_t size) {
+    char *ended = arena_copy(&out->node->world->for_run.arena, value, size);
+    log_print_stored(&out->lines,
+                     &(stored){.node = out->node->name, .key = key, .value = ended, .size = size});
+}
+
+static void save_node(ao_snapshot *out) {
+    ao_node *node = out->node;
+    bool is_saved = false;
+    FOR_EACH(memory, node->memories) {
+        if (memory->save) memory->save(node, memory->user, out);
+        is_saved |= memory->save != NULL;
+    }
+    for (const char *key = ao_store_next(node, NULL); key && !is_saved; key = ao_store_next(node, key)) {
+        size_t size;
+        const void *value = ao_store_get(node, key, &size);
+        ao_snapshot_put(out, key, value, size);
+    }
+}
+
 void answer_with_snapshot(trial *trial) {
-    text lines = {0};
-    FOR_EACH(node, trial->world->nodes->all)
-        for (const char *key = ao_store_next(*node, NULL); key; key = ao_store_next(*node, key)) {
-            stored stored = {.node = (*node)->name, .key = key};
-            stored.value = ao_store_get(*node, key, &stored.size);
-            log_print_stored(&lines, &stored);
-        }
-    answer(trial, ANSWER_SNAPSHOT, &lines);
+    ao_snapshot out = {0};
+    FOR_EACH(node, trial->world->nodes->all) {
+        out.node = *node;
+        save_node(&out);
+    }
+    answer(trial, ANSWER_SNAPSHOT, &out.lines);
 }

@@ -175,8 +175,8 @@ static void use_heap(ao_node *node) {
 
 static void hooked(ao_world *world) {
     ao_node *node = ao_add_node(world, "A", .start = use_heap, .allow = AO_CRASH, .user = "mine");
-    ao_add_memory(node, (ao_memory){on_enter, on_leave, on_reset, "x"});
-    ao_add_memory(node, (ao_memory){on_enter, on_leave, NULL, "y"});
+    ao_add_memory(node, (ao_memory){on_enter, on_leave, on_reset, "x", NULL});
+    ao_add_memory(node, (ao_memory){on_enter, on_leave, NULL, "y", NULL});
 }
 
 TEST(memory_hooks_surround_each_call_and_a_crash_resets) {

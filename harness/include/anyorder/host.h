@@ -15,13 +15,20 @@ extern "C" {
  * which it starts as the same program with other arguments and the same environment. */
 int ao_main(const ao_model *model, int argc, char **argv);
 
+typedef struct ao_snapshot ao_snapshot;
+
 /* Memory that a node keeps outside its state and heap. All members may be NULL. */
 typedef struct ao_memory {
     void (*enter)(ao_node *node, void *user); /* before any call into the node's code */
     void (*leave)(ao_node *node, void *user); /* after it */
     void (*reset)(ao_node *node, void *user); /* before each run, and at a crash; the heap is still whole */
     void *user;
+    /* For memory that outlasts a crash: gives a snapshot its keys, in place of those in the node's store. A
+     * run from that snapshot finds them in the store. */
+    void (*save)(ao_node *node, void *user, ao_snapshot *out);
 } ao_memory;
+
+void ao_snapshot_put(ao_snapshot *out, const char *key, const void *value, size_t size);
 /* Adds hooks during set-up. A node may have several: they enter in this order and leave in reverse. */
 void ao_add_memory(ao_node *node, ao_memory memory);
 

@@ -124,7 +124,7 @@ ao_node *ao_add_blocking_node_at(ao_site site, ao_world *world, ao_node_config c
     ao_on_destroy(world, destroy, self);
     config.start = start;
     self->node = ao_add_node_at(site, world, config);
-    ao_add_memory(self->node, (ao_memory){enter, leave, reset, self});
+    ao_add_memory(self->node, (ao_memory){.enter = enter, .leave = leave, .reset = reset, .user = self});
     ao_on_at(site, self->node, WAKE, (ao_handler){.handle = wake});
     return self->node;
 }

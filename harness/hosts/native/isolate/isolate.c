@@ -86,7 +86,7 @@ ao_node *ao_isolate(ao_node *node) {
     isolate->node = node;
     isolate->globals = ao_allocate(NULL, globals_size());
     ao_on_destroy(ao_current_world(), destroy, isolate);
-    ao_add_memory(node, (ao_memory){enter, leave, reset, isolate});
+    ao_add_memory(node, (ao_memory){.enter = enter, .leave = leave, .reset = reset, .user = isolate});
     return node;
 }
 
