@@ -16,7 +16,9 @@
 
 void campaign_print_subject(text *out, const schedule *base) {
     text inputs = {0};
-    order_print_header(out, &base->context);
+    context subject = base->context;
+    subject.rules_hash = 0; /* a campaign goes on as the code changes */
+    order_print_header(out, &subject);
     order_print_inputs(&inputs, &base->context);
     if (inputs.size) text_format(out, "# commands %016" PRIx64 "\n", hash_text(inputs.bytes, 0));
     text_free(&inputs);

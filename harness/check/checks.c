@@ -107,6 +107,7 @@ static void release(void *user) {
     vector_free(checks->sometimes);
     vector_free(checks->tokens);
     waits_free(&checks->waits);
+    histories_free(&checks->histories);
     table_free(&checks->probes);
     arena_free(&checks->trees);
 }
@@ -139,6 +140,7 @@ void checks_begin_run(ao_world *world) {
     checks->compares_checkpoints = checks->is_counted = false;
     arena_empty(&checks->trees);
     waits_begin_run(&checks->waits);
+    histories_begin_run(&checks->histories);
     for (size_t at = 0; at < world->nodes->all.count; at++) {
         node_checks *own = &checks->nodes[at];
         own->crashes = 0;

@@ -3,6 +3,7 @@
 #define CHECK_CHECKS_H
 
 #include "check/fields.h"
+#include "check/history.h"
 #include "check/tally.h"
 #include "check/waiting.h"
 #include "sim/node.h"
@@ -35,6 +36,7 @@ typedef struct checks {
     node_checks *nodes; /* by index */
     tally *tally;
     waits waits;
+    histories histories;
     /* For one run. */
     VECTOR(struct token *) tokens;
     name_id outcome;

@@ -200,7 +200,7 @@ field_result fields_write(ao_world *world, field_request request,
 
 static void write_node(const void *subject, ao_fields *out) {
     ao_node *node = (ao_node *)subject;
-    if (!node->config.fields) return;
+    if (!node->config.fields || !node->live_state) return;
     visit visit = node_begin_visit(node, NULL);
     node->config.fields(node, out);
     node_end_visit(node, visit);

@@ -30,7 +30,8 @@ void properties_check_at_end(ao_world *world) {
         const event *waiting = (*node)->first_command;
         if (waiting)
             world_fail(world, FAILURE_STUCK, waiting->route->type_text, waiting->route->handler->site,
-                       "%s never became ready for the command %s #%u", (*node)->config.name,
+                       "%s %s the command %s #%u", (*node)->config.name,
+                       (*node)->outage ? "is stopped, and never took" : "never became ready for",
                        waiting->route->type_text, waiting->occurrence);
     }
     FOR_EACH(check, world->checks->all) {

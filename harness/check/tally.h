@@ -15,7 +15,9 @@ typedef enum tally_kind {
     TALLY_SCENARIO,
     /* By scenario, in a search with pins: the runs that ended at one, and those that passed with faults. */
     TALLY_PINNED,
-    TALLY_UNPINNED
+    TALLY_UNPINNED,
+    TALLY_HISTORY /* its operations that ended */
+
 } tally_kind;
 
 typedef struct tally_entry {

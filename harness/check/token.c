@@ -119,7 +119,7 @@ static const struct {
                 [ISSUE_UNCOMMITTED] =
                     {FAILURE_TOKEN_MISMATCH,
                      " was applied %1, but its issuing was never committed: where tokens count in the store, "
-                     "the node that issues one must commit too"},
+                     "the node that issues one must commit too, unless the kind is issued_at_once"},
                 [APPLICATION_UNCOMMITTED] = {FAILURE_TOKEN_LOST,
                                              " was issued %1 and applied %2, but that was never committed"},
                 [MISSING_AT_REPLICA] = {FAILURE_TOKEN_LOST, " was issued %1, but is not applied %2"},
@@ -242,6 +242,14 @@ static void record_act(const token_act *act) {
     text_free(&line);
 }
 
+/* Where the act counts. */
+static ao_where place_of(const token_act *act) {
+    const ao_token_config *config = &act->token->kind->config;
+    const token_act *issue = act->token->last[AO_ISSUE];
+    bool is_issuers = act->verb == AO_ISSUE || (act->verb == AO_CANCEL && issue && issue->node == act->node);
+    return config->issued_at_once && is_issuers ? AO_EXTERNAL : config->where;
+}
+
 void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *name, ao_token terms) {
     const token_kind *kind =
         require_handler_of(node, site, "a token call") ? require_kind(node, site, verb, name) : NULL;
@@ -250,13 +258,14 @@ void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *na
     node_checks *own = checks_of(node);
     bool is_effect = verb == AO_APPLY && kind->config.where == AO_EXTERNAL;
     if (world_traces(node->world, is_effect ? RECORD_EFFECT : RECORD_TOKEN)) record_act(act);
-    if (kind->config.where == AO_STORE) {
+    ao_where where = place_of(act);
+    if (where == AO_STORE) {
         *(own->first_act ? &own->last_act->next : &own->first_act) = act;
         own->last_act = act;
         return;
     }
     count(act);
-    if (kind->config.where == AO_MEMORY) {
+    if (where == AO_MEMORY) {
         act->next = own->remembered;
         own->remembered = act;
     }
@@ -292,6 +301,7 @@ void tokens_check_at_end(ao_world *world) {
         if (!token->counts[AO_ISSUE] || token->counts[AO_CANCEL] || kind->config.at_most_once) continue;
         if (!kind->is_replica) check_applied(world, token, NULL);
         for (size_t at = 0; kind->is_replica && at < world->nodes->all.count; at++)
-            if (kind->is_replica[at]) check_applied(world, token, world->nodes->all.items[at]);
+            if (kind->is_replica[at] && ao_state(world->nodes->all.items[at]))
+                check_applied(world, token, world->nodes->all.items[at]);
     }
 }

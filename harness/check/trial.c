@@ -135,6 +135,7 @@ static void finish(trial *trial, const field **trees) {
     tokens_check_at_end(world);
     properties_check_at_end(world);
     agreements_check(world);
+    if (world->checks->histories.keys.count) histories_check_at_end(world);
     if (!world->checks->outcome) return;
     const char *outcome = name_text(world->checks->outcome);
     memcpy(verdict->outcome, outcome, strlen(outcome) + 1);

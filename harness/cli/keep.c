@@ -59,6 +59,7 @@ static bool holds_same_run(const char *path, const schedule *seed) {
     problem ignored;
     bool same = schedule_load(&other, path, &ignored);
     other.expect = seed->expect;
+    other.context.rules_hash = seed->context.rules_hash;
     order_print(&theirs, &other);
     order_print(&ours, seed);
     same = same && !strcmp(theirs.bytes, ours.bytes);

@@ -48,10 +48,15 @@ static void print_pass(text *out, const result *result) {
     if (*result->verdict.outcome) text_format(out, ", outcome %s", result->verdict.outcome);
 }
 
+static bool is_stale_by_rules(const invocation *invocation, const source *source) {
+    return source->schedule.context.has_other_rules && has_flag(invocation, FLAG_STRICT);
+}
+
 /* Everything but a new failure takes one line. */
 static verdict_status report_briefly(invocation *invocation, const source *source, finding *finding) {
     const result *result = &finding->result;
-    bool pinned = source->schedule.expect.kind == EXPECT_FAIL, stale = result_stale_count(result);
+    bool pinned = source->schedule.expect.kind == EXPECT_FAIL,
+         stale = result_stale_count(result) || is_stale_by_rules(invocation, source);
     bool gone = pinned && result->verdict.status == VERDICT_PASS;
     bool unsure = result->verdict.status == VERDICT_INCONCLUSIVE ||
                   (stale && (gone || has_flag(invocation, FLAG_STRICT)));
@@ -99,11 +104,12 @@ static void add_to_json(invocation *invocation, const source *source, const resu
     }
     bool is_first = !json_array_size(json_object_get(root, "results"));
     json_put(root, "digest", is_first ? digest_to_json(&result->verdict) : json_null());
-    if (json_array_size(stale)) json_put(root, "stale", json_true());
+    if (json_array_size(stale) || is_stale_by_rules(invocation, source)) json_put(root, "stale", json_true());
     json_t *entry = json_pack("{s:o, s:s, s:o, s:b, s:o}", "file",
                               json_text(source->kind == SOURCE_FLAGS ? NULL : source->name), "verdict",
                               verdict_status_names[status], "digest", digest_to_json(&result->verdict),
                               "pinned", source->schedule.expect.kind == EXPECT_FAIL, "stale_lines", stale);
+    if (source->schedule.context.has_other_rules) json_put(entry, "rules_changed", json_true());
     if (*result->verdict.outcome) json_put(entry, "outcome", json_text(result->verdict.outcome));
     if (has_flag(invocation, FLAG_TRACE) || has_flag(invocation, FLAG_STACKS))
         json_put(entry, "trace", trace_to_json(&result->trace));

@@ -55,7 +55,8 @@ static bool read_operand(source *source, const char *operand, problem *problem) 
 static bool apply_logs(context *context, const flags *flags, problem *problem) {
     text content = {0};
     bool applied = true;
-    if (flags->logs.count) context->commands.count = context->snapshot.count = context->own_commands = 0;
+    if (flags->logs.count)
+        context->commands.count = context->snapshot.count = context->own_commands = context->has_windows = 0;
     FOR_EACH(path, flags->logs)
         applied =
             applied && file_read(*path, &content, problem) && log_parse(context, &content, *path, problem);

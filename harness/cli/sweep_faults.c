@@ -79,11 +79,14 @@ static bool sweep_and_count(sweeping *sweeping, unsigned faults, uint64_t most_w
     return is_whole;
 }
 
-static void warn_of_later_rounds(sweeping *sweeping) {
-    const char *message = sweeping->state->has_too_many_nodes
-                              ? "there are too many nodes to try cuts between groups; fuzz draws them"
-                              : "not every length and cut was tried, so the pass is for those below and no "
-                                "others. With --strict, the sweep goes on for as long as --time lets it";
+static void warn_of_later_rounds(sweeping *sweeping, bool is_whole) {
+    const char *message =
+        sweeping->state->has_too_many_nodes
+            ? "there are too many nodes to try cuts between groups; fuzz draws them"
+        : is_whole
+            ? "a clock's step or drift was tried at its bound and at half of that only; fuzz draws the rest"
+            : "not every length and cut was tried, so the pass is for those below and no "
+              "others. With --strict, the sweep goes on for as long as --time lets it";
     summary_warn(sweeping->summary, json_pack("{s:s, s:n, s:s, s:[]}", "kind", "sweep-not-exact", "source",
                                               "message", message, "scenarios"));
 }
@@ -105,9 +108,10 @@ static void sweep_later_rounds(sweeping *sweeping, unsigned most_faults, text *c
         }
     json_put(invocation->json, "group_schedules", counts[ROUND_GROUPS]);
     json_put(invocation->json, "exact_schedules", counts[ROUND_EXACT]);
-    json_put(invocation->json, "exact", json_boolean(is_whole && !has_lengths && !state->has_too_many_nodes));
+    json_put(invocation->json, "exact",
+             json_boolean(is_whole && !has_lengths && !state->has_too_many_nodes && !state->has_clocks));
     if (sweeping->summary->failures || interrupted || state->decisions.is_lost) return;
-    if (!is_whole || state->has_too_many_nodes) warn_of_later_rounds(sweeping);
+    if (!is_whole || state->has_too_many_nodes || state->has_clocks) warn_of_later_rounds(sweeping, is_whole);
     state->is_done = true;
     sweeping->is_cut_short = false;
 }

@@ -1,6 +1,6 @@
 # anyorder_add_model(NAME SOURCES file... [NODE_SOURCES file... [WRAP function...] [EXPOSE name...]
 #                    [PURE_FUNCTIONS function...]] [LIBRARIES target...] [INCLUDE_DIRECTORIES dir...]
-#                    [DEFINITIONS define...] [TOLERATE property...] [REGRESSIONS dir])
+#                    [DEFINITIONS define...] [TOLERATE property...] [REGRESSIONS dir] [RULES_FILES file...])
 #
 # Builds the model's tool NAME and, with clang, NAME-sanitized, NAME-libfuzzer, NAME-afl and NAME-coverage beside it.
 # Scripted tests link NAME::model. Each `.order` file in REGRESSIONS (by default corpus/NAME/regressions in the project)
@@ -90,13 +90,43 @@ function(_anyorder_add_regressions name folder)
     endforeach()
 endfunction()
 
+# Adds a source that holds the files' hash, which is the same whatever their line ends, byte order marks and order.
+function(_anyorder_hash_rules name)
+    set(hashes "")
+    foreach(file IN LISTS MODEL_RULES_FILES)
+        get_filename_component(file "${file}" ABSOLUTE)
+        if(NOT EXISTS "${file}" OR IS_DIRECTORY "${file}")
+            message(FATAL_ERROR "anyorder_add_model(${name}): RULES_FILES names ${file}, which is no file.")
+        endif()
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+        file(READ "${file}" bytes HEX)
+        string(REGEX REPLACE ".." "\\0 " bytes "${bytes}")
+        string(REGEX REPLACE "^ef bb bf " "" bytes "${bytes}")
+        string(REPLACE "0d 0a " "0a " bytes "${bytes}")
+        string(SHA256 hash "${bytes}")
+        list(APPEND hashes ${hash})
+    endforeach()
+    list(SORT hashes)
+    string(SHA256 hash "${hashes}")
+    string(SUBSTRING ${hash} 0 16 hash)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}-rules.c")
+    set(linkage "")
+    if(MODEL_IS_CXX)
+        string(APPEND source pp)
+        set(linkage "extern \"C\" ")
+    endif()
+    file(CONFIGURE OUTPUT "${source}"
+        CONTENT "#include <stdint.h>\n${linkage}const uint64_t anyorder_rules_files_hash = 0x${hash};\n")
+    set(MODEL_SOURCES ${MODEL_SOURCES} "${source}" PARENT_SCOPE)
+endfunction()
+
 function(anyorder_add_model name)
     cmake_parse_arguments(PARSE_ARGV 1 MODEL "" REGRESSIONS
-        "SOURCES;NODE_SOURCES;WRAP;EXPOSE;PURE_FUNCTIONS;LIBRARIES;INCLUDE_DIRECTORIES;DEFINITIONS;TOLERATE")
+        "SOURCES;NODE_SOURCES;WRAP;EXPOSE;PURE_FUNCTIONS;LIBRARIES;INCLUDE_DIRECTORIES;DEFINITIONS;TOLERATE;RULES_FILES")
     if(MODEL_UNPARSED_ARGUMENTS OR NOT MODEL_SOURCES OR (NOT MODEL_NODE_SOURCES AND (MODEL_WRAP OR MODEL_EXPOSE OR MODEL_PURE_FUNCTIONS)))
         message(FATAL_ERROR "anyorder_add_model(${name} ${MODEL_UNPARSED_ARGUMENTS} ...): expected anyorder_add_model(NAME "
             "SOURCES file...), then NODE_SOURCES with WRAP, EXPOSE and PURE_FUNCTIONS, LIBRARIES, INCLUDE_DIRECTORIES, "
-            "DEFINITIONS, TOLERATE or REGRESSIONS")
+            "DEFINITIONS, TOLERATE, REGRESSIONS or RULES_FILES")
     endif()
     foreach(function IN LISTS MODEL_PURE_FUNCTIONS)
         if(NOT function MATCHES "^[A-Za-z_][A-Za-z0-9_.$*]*$")
@@ -110,6 +140,9 @@ function(anyorder_add_model name)
     endif()
     if(MODEL_IS_CXX AND NOT CMAKE_CXX_COMPILER_LOADED)
         message(FATAL_ERROR "anyorder_add_model(${name}): it has C++ sources, which CMake would leave out. Add CXX to project().")
+    endif()
+    if(MODEL_RULES_FILES)
+        _anyorder_hash_rules(${name})
     endif()
     _anyorder_choose_tolerance(${name})
     _anyorder_find_engines()

@@ -81,6 +81,9 @@ typedef struct ao_model {
     void *user;
     const char
         *file; /* for a language host: what follows the subcommand in the commands that reports print */
+    /* Of the rules' content; 0 leaves it to RULES_FILES. Replaying a schedule that was saved with another
+     * warns. */
+    uint64_t rules_hash;
 } ao_model;
 
 /* The program's model. Define it with AO_MODEL("name", .setup = ...), or by hand to build it at run time. */
@@ -101,7 +104,9 @@ enum {
     AO_CRASH = 4,        /* nodes */
     AO_PAUSE = 8,        /* nodes */
     AO_LATE_TIMERS = 16, /* nodes */
-    AO_EVERYTHING = 31
+    AO_EVERYTHING = 31,  /* the five above */
+    AO_REDELIVER = 32,   /* links: an ordered one starts over from an earlier message, as after a reconnect */
+    AO_CLOCK = 64        /* nodes: the wall clock steps, and all clocks and timers drift */
 };
 /* Zero is the default everywhere, so these say "none": the first as `allow`, the second as a budget or a time
  * of a link or of the contract. */
@@ -112,11 +117,12 @@ typedef struct ao_node_config {
     const char *name;
     size_t state_size;
     const void *initial_state;                     /* what a run and a crash reset the state to; else zeros */
-    void (*start)(ao_node *node);                  /* at time 0, and again after each crash */
+    void (*start)(ao_node *node);                  /* at time 0, and again each time that it comes back */
     void (*fields)(ao_node *node, ao_fields *out); /* its part of the digest, and its state in traces */
     unsigned allow;
-    const char *process; /* nodes of one process crash and pause together */
+    const char *process; /* nodes of one process crash and pause together, and share their clocks */
     void *user;
+    bool stopped; /* it does not run until ao_start_node() */
 } ao_node_config;
 ao_node *ao_add_node_at(ao_site site, ao_world *world, ao_node_config config);
 #define ao_add_node(world, ...) ao_add_node_at(AO_HERE, world, AO_STRUCT(ao_node_config, .name = __VA_ARGS__))
@@ -129,16 +135,17 @@ typedef struct ao_handler {
     bool optional; /* commands: the scenario is valid without any of them, so the shrinker may delete them */
     void (*describe)(const ao_message *message, ao_fields *out); /* shows the payload in traces */
     void *user;
+    unsigned allow; /* timers: AO_LATE_TIMERS, for this one alone */
 } ao_handler;
 /* Handles the messages, commands and timers called `type`; "*" handles all that have no other handler. */
 void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler handler);
 #define ao_on(node, type, ...) ao_on_at(AO_HERE, node, type, AO_STRUCT(ao_handler, .handle = __VA_ARGS__))
 
 /* A message follows the most specific rule that matches it (one with a type, then the one that names its
- * ends more exactly, then the later one). That rule's `allow` and `ordered` replace all others, with a
- * warning if it so takes faults away and has no `allow`; times left zero come from the next best rule. What a
- * node sends to itself is ordered, and never lost or repeated, unless a rule has exactly that node's name at
- * both ends. */
+ * ends more exactly, then the later one). That rule's `allow`, `ordered` and `causal` replace all others,
+ * with a warning if it so takes faults away and has no `allow`; times left zero come from the next best rule.
+ * What a node sends to itself is ordered, and never lost or repeated, unless a rule has exactly that node's
+ * name at both ends. */
 typedef struct ao_link_config {
     const char *from; /* nodes; NULL means all */
     const char *to;
@@ -148,6 +155,7 @@ typedef struct ao_link_config {
     bool ordered;         /* a message never overtakes an earlier ordered one with the same two ends */
     int64_t latency_us;   /* default 1 ms */
     int64_t max_delay_us; /* replaces the contract's; not together with `type` */
+    bool causal; /* ordered, and behind every causal message to its node whose sending led to its own */
 } ao_link_config;
 void ao_link_at(ao_site site, ao_world *world, ao_link_config config);
 #define ao_link(world, ...) ao_link_at(AO_HERE, world, AO_STRUCT(ao_link_config, __VA_ARGS__))
@@ -163,6 +171,10 @@ typedef struct ao_contract_config {
         max_delay_us; /* of one message or timer; an outage ends early rather than hold a message longer */
     int64_t max_outage_us; /* of one crash, pause or cut */
     unsigned max_events;   /* a run with more is inconclusive; default 1,000,000 */
+    /* For AO_CLOCK: how far a wall clock may be from the true time, and how fast or slow a clock may run. If
+     * one is stated, the other is none; if neither is, they are a minute and 10. */
+    int64_t max_skew_us;
+    double max_drift_percent;
 } ao_contract_config;
 void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config);
 #define ao_contract(world, ...) ao_contract_at(AO_HERE, world, AO_STRUCT(ao_contract_config, __VA_ARGS__))
@@ -174,6 +186,20 @@ void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config);
 void ao_command_at(ao_site site, ao_world *world, const char *node, const char *type, int64_t at_us,
                    const char *arguments, ...) AO_PRINTF(6, 7);
 #define ao_command(...) ao_command_at(AO_HERE, __VA_ARGS__)
+
+/* The same for one that a search may move to any time of its window, which must include `at_us`. */
+typedef struct ao_window {
+    int64_t earliest_us, latest_us;
+} ao_window;
+
+void ao_command_within_at(ao_site site, ao_world *world, const char *node, const char *type, int64_t at_us,
+                          ao_window window, const char *arguments, ...) AO_PRINTF(7, 8);
+#define ao_command_within(...) ao_command_within_at(AO_HERE, __VA_ARGS__)
+#define AO_WINDOW(earliest_us, latest_us) AO_STRUCT(ao_window, earliest_us, latest_us)
+
+/* In set-up: every run starts with this in the node's store, unless its snapshot has keys for the node. */
+void ao_store_fill_at(ao_site site, ao_node *node, const char *key, const void *value, size_t size);
+#define ao_store_fill(...) ao_store_fill_at(AO_HERE, __VA_ARGS__)
 
 /* ---- Set-up: checks ---- */
 
@@ -189,6 +215,7 @@ typedef struct ao_token_config {
     ao_where where;
     bool at_most_once;    /* it need not apply */
     const char *replicas; /* nodes that each apply it once; NULL means once in the whole world */
+    bool issued_at_once;  /* issuing counts at once and for ever, and so does the issuer's cancelling */
 } ao_token_config;
 void ao_token_kind_at(ao_site site, ao_world *world, ao_token_config config);
 #define ao_token_kind(world, ...) \
@@ -218,11 +245,27 @@ void ao_sometimes_at(ao_site site, ao_world *world, const char *name);
 
 /* ---- In any callback ---- */
 
-int64_t ao_now(void);
+int64_t ao_now(void); /* the true time since the run began, which no fault changes */
+/* The node's clocks, which AO_CLOCK lets a search change. The first is its calendar time, since 1970. The
+ * second starts at 0 and never steps, and its timers go by that. For a NULL node they are true. */
+int64_t ao_wall_clock(const ao_node *node);
+int64_t ao_monotonic_clock(const ao_node *node);
 ao_node *ao_self(void); /* the node whose code is running, or NULL */
 void *ao_user(void);    /* the `user` given with the running callback, or else its node's */
 const char *ao_name(const ao_node *node);
-void *ao_state(ao_node *node); /* NULL while the node is down */
+void *ao_state(ao_node *node); /* NULL while the node is down or stopped */
+
+typedef enum ao_start_cause { AO_STARTED, AO_CRASHED, AO_RESTARTED } ao_start_cause;
+
+typedef struct ao_start {
+    ao_start_cause cause; /* while the node is not running, that of its next start */
+    uint32_t count;       /* of its starts in this run */
+    uint32_t version;     /* 0, until ao_restart() gives another */
+    const void *payload;  /* from ao_start_node(); aligned for any type, and valid until the run ends */
+    size_t size;
+} ao_start;
+
+ao_start ao_last_start(const ao_node *node);
 
 ao_node *ao_find_at(ao_site site, const char *node);
 #define ao_find(node) ao_find_at(AO_HERE, node)
@@ -346,6 +389,22 @@ void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *ki
  * that the effect must not be made. */
 bool ao_effect_at(ao_site site, ao_node *node, const char *name);
 #define ao_effect(node, name) ao_effect_at(AO_HERE, node, name)
+
+/* These three are effects, and happen right after the handler. A node that stops or restarts loses what it
+ * would in a crash. While it is stopped, its messages are discarded, its commands wait, and it has no fields.
+ * Starting a node that is not stopped does nothing, and so does stopping one that is. */
+void ao_start_node_at(ao_site site, ao_node *node, const char *started, const void *payload, size_t size);
+void ao_stop_node_at(ao_site site, ao_node *node, const char *stopped);
+#define ao_start_node(...) ao_start_node_at(AO_HERE, __VA_ARGS__)
+#define ao_stop_node(node, stopped) ao_stop_node_at(AO_HERE, node, stopped)
+
+typedef struct ao_restart_config {
+    int64_t after_us; /* its messages wait for so long */
+    uint32_t version; /* that ao_last_start() gives from then on; 0 keeps it */
+} ao_restart_config;
+
+void ao_restart_at(ao_site site, ao_node *node, ao_restart_config config);
+#define ao_restart(node, ...) ao_restart_at(AO_HERE, node, AO_STRUCT(ao_restart_config, __VA_ARGS__))
 
 /* A fault point of the model's own: false unless the schedule says otherwise. */
 bool ao_maybe_at(ao_site site, ao_node *node, const char *name);

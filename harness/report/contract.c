@@ -30,7 +30,13 @@ static void print_terms(text *out, const json_t *terms, const json_t *contract, 
     const json_t *allow = json_object_get(terms, "allow"), *word;
     size_t at;
     json_array_foreach(allow, at, word) text_format(out, "%s%s", at ? ", " : "", json_string_value(word));
-    text_format(out, "%s%s", at ? "" : if_none, json_true_at(terms, "ordered") ? ", in order" : "");
+    text_format(out, "%s%s", at ? "" : if_none,
+                json_true_at(terms, "causal")    ? ", in causal order"
+                : json_true_at(terms, "ordered") ? ", in order"
+                                                 : "");
+    const json_t *late = json_object_get(terms, "late_timers");
+    if (late) text_add(out, ", late timers: ");
+    print_list(out, late, json_array_size(late));
     if (!json_equal(json_object_get(terms, "max_delay_us"), json_object_get(contract, "max_delay_us")))
         print_bound(out, terms, "max_delay_us", ", delays up to ");
     text_add(out, "\n");
@@ -68,6 +74,9 @@ static void print_contract(text *out, const json_t *contract) {
     print_bound(out, contract, "max_crashes", "; crashes up to ");
     print_bound(out, contract, "max_delay_us", "; delays up to ");
     print_bound(out, contract, "max_outage_us", "; outages up to ");
+    if (json_int_at(contract, "max_skew_us")) print_bound(out, contract, "max_skew_us", "; skew up to ");
+    double drift = json_number_value(json_object_get(contract, "max_drift_percent"));
+    if (drift > 0) text_format(out, "; drift up to %g%%", drift);
     text_add(out, "\n");
     print_groups(out, contract, "links", "no loss or repeat");
     print_groups(out, contract, "nodes", "no crash or pause");

@@ -26,7 +26,8 @@ void print_headline(text *out, const verdict *verdict) {
                                                        "crash",
                                                        "hang",
                                                        "nondeterministic",
-                                                       "never reached"};
+                                                       "never reached",
+                                                       "not linearizable"};
     text_format(out, "%s: %s", wording[verdict->kind], verdict->property);
 }
 

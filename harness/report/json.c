@@ -109,12 +109,26 @@ json_t *stale_to_json(const schedule *given, const result *result) {
     return lines;
 }
 
+static json_t *unordered_to_json(const trace *trace) {
+    json_t *operations = json_array();
+    FOR_EACH(record, trace->records)
+        if (record->kind == RECORD_UNORDERED)
+            json_append(operations,
+                        json_pack("{s:s, s:o, s:I, s:I, s:I, s:I}", "node", name_text(record->node), "text",
+                                  json_text(record->text), "begin_step", (json_int_t)record->cause,
+                                  "begin_us", (json_int_t)record->subject, "end_step",
+                                  (json_int_t)record->number, "end_us", (json_int_t)record->at_us));
+    return operations;
+}
+
 json_t *run_to_json(const result *result) {
     json_t *object = json_object();
     json_put(object, "model", json_text(name_text(result->schedule.context.model)));
     json_put(object, "verdict", json_text(verdict_status_names[result->verdict.status]));
     json_put(object, "digest", digest_to_json(&result->verdict));
     result_add_to_json(object, result);
+    if (result_failed_as(result, FAILURE_NOT_LINEARIZABLE))
+        json_put(object, "unordered", unordered_to_json(&result->trace));
     json_put(object, "trace", trace_to_json(&result->trace));
     json_put(object, "trace_is_whole", json_boolean(!result->trace.overflowed));
     return object;

@@ -80,6 +80,7 @@ static void weigh_rows(const chooser *chooser, const result *result, const row *
             is_named_by_fault(&row->first->event, &result->schedule.faults))
             weigh(chooser, row, SUBJECT);
         if (kind == RECORD_LOST) row->weight = MAX(row->weight, LOSS);
+        if (kind == RECORD_STOP || kind == RECORD_START) row->weight = MAX(row->weight, LOSS);
         if (kind == RECORD_CRASH || kind == RECORD_RECOVER) row->weight = few_faults ? CAUSE : CONTEXT;
         if (kind == RECORD_HANDLE && row->first->event.kind == EVENT_START &&
             row->first->event.occurrence > 1)
@@ -118,6 +119,11 @@ void rows_choose(rows *rows, const finding *finding) {
                        ? NULL
                        : row_of_step(&chooser, result->verdict.step);
     weigh(&chooser, failing, FAILURE);
+    FOR_EACH(record, result->trace.records) {
+        if (record->kind != RECORD_UNORDERED) continue;
+        weigh(&chooser, row_of_step(&chooser, record->cause), SUBJECT);
+        weigh(&chooser, row_of_step(&chooser, record->number), SUBJECT + 1);
+    }
     weigh_rows(&chooser, result, failing);
     weigh(&chooser, &rows->items[rows->count - 1], CONTEXT);
     show_weightiest(rows);

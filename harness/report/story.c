@@ -67,6 +67,7 @@ static void print_head(text *out, const record *first) {
 static int detail_rank(const trace *trace, const row *row, const record *record) {
     switch (record->kind) {
     case RECORD_FAULT: return 1;
+    case RECORD_OPERATION:
     case RECORD_TOKEN:
     case RECORD_EFFECT:
     case RECORD_COMMIT: return 2;

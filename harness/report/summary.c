@@ -33,6 +33,11 @@ static bool is_allowed(const progress *progress, fault_kind kind) {
     return fault_kind_is_allowed(kind, progress->allowed);
 }
 
+/* Those that AO_EVERYTHING lacks are for particular systems, and no gap in the others' contracts. */
+static bool is_listed_as_forbidden(const progress *progress, fault_kind kind) {
+    return !is_allowed(progress, kind) && (kind >= FIRST_HOST_FAULT || fault_rows[kind].flag & AO_EVERYTHING);
+}
+
 /* Nothing says in advance whether a model has a choice that such a kind can answer. */
 static bool is_expected(const progress *progress, fault_kind kind) {
     return is_allowed(progress, kind) &&
@@ -154,6 +159,11 @@ static void doubt_reach(text *out, const summary *summary) {
         if (!entry->count)
             text_format(out, "No \"%s\" token was ever applied, so paying it twice was never possible.\n",
                         entry->name);
+    FOR_EACH_TALLY(entry, summary, TALLY_HISTORY)
+        if (!entry->count)
+            text_format(out,
+                        "No operation of the history \"%s\" ever ended, so there was nothing to order.\n",
+                        entry->name);
     FOR_EACH_TALLY(entry, summary, TALLY_AGREEMENT)
         if (!entry->count)
             text_format(out,
@@ -224,7 +234,7 @@ static void print_faults(text *out, const progress *progress) {
             add_item(&fired, fault_rows[kind].keyword, &progress->faults_fired[kind]);
     end_listing(&fired);
     FOR_EACH_FAULT_KIND(kind)
-        if (!is_allowed(progress, kind)) add_item(&forbidden, fault_rows[kind].keyword, NULL);
+        if (is_listed_as_forbidden(progress, kind)) add_item(&forbidden, fault_rows[kind].keyword, NULL);
     if (!(progress->allowed & AO_LATE_TIMERS)) add_item(&forbidden, "late timers", NULL);
     if (forbidden.column) text_add(out, " (by the model's fault contract)\n");
 }
@@ -250,6 +260,8 @@ static void print_meaning(text *out, const summary *summary) {
     if (summary->progress.has_fields)
         text_add(out, ",\n      every run ended in the same state as the run with no faults");
     if (count_tallies(summary, TALLY_OUTCOME, false) > 1) text_add(out, " (where it had that run's outcome)");
+    if (count_tallies(summary, TALLY_HISTORY, false))
+        text_add(out, ",\n      every history was linearizable");
     if (count_tallies(summary, TALLY_TOKEN, false))
         text_add(out, ",\n      and no token was lost or applied twice");
     text_add(out, summary->progress.has_fields
@@ -295,6 +307,7 @@ void print_summary_counts(text *out, const summary *summary) {
     text_add(out, " delivered\n");
     print_faults(out, &summary->progress);
     print_tallies(out, summary, "tokens", TALLY_TOKEN);
+    print_tallies(out, summary, "operations", TALLY_HISTORY);
     print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
     if (*summary->missing) text_format(out, "   %-*sshard %s\n", LABEL_COLUMNS, "missing", summary->missing);
     if (summary->replaced) {
@@ -333,7 +346,7 @@ void summary_to_json(json_t *object, const summary *summary) {
     FOR_EACH_FAULT_KIND(kind) {
         if (progress->faults_fired[kind] || is_expected(progress, kind) || fault_rows[kind].version == 1)
             json_put(fired, fault_rows[kind].keyword, json_integer((json_int_t)progress->faults_fired[kind]));
-        if (progress->runs && !is_allowed(progress, kind))
+        if (progress->runs && is_listed_as_forbidden(progress, kind))
             json_append(forbidden, json_text(fault_rows[kind].keyword));
     }
     json_put(object, "seed", json_integer((json_int_t)summary->seed));
@@ -361,6 +374,8 @@ void summary_to_json(json_t *object, const summary *summary) {
     json_put(object, "unreached", summary_unreached(summary));
     json_put(object, "scenarios", tallies_to_json(summary, TALLY_SCENARIO));
     json_put(object, "tokens_applied", tallies_to_json(summary, TALLY_TOKEN));
+    if (count_tallies(summary, TALLY_HISTORY, false))
+        json_put(object, "operations_ended", tallies_to_json(summary, TALLY_HISTORY));
     json_put(object, "outcomes", tallies_to_json(summary, TALLY_OUTCOME));
     json_put(object, "sometimes", tallies_to_json(summary, TALLY_SOMETIMES));
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const tally_names[] = {"sometimes", "token",  "agreement", "outcome",
-                                          "scenario",  "pinned", "unpinned"};
+                                          "scenario",  "pinned", "unpinned",  "history"};
 
 static json_t *count_to_json(uint64_t count) {
     return json_integer((json_int_t)count);

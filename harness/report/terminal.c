@@ -169,6 +169,12 @@ void print_finding(text *out, const finding *finding, bool in_full) {
 }
 
 void print_stale(text *out, const schedule *given, const result *result) {
+    if (given->context.has_other_rules) {
+        text_add(out, "warning  ");
+        print_place(out, given->context.file, 0);
+        text_add(out, ": the rules have changed since it was saved, so it may no longer test what it did; "
+                      "\"keep\" refreshes it\n");
+    }
     FOR_EACH(record, result->trace.records) {
         if (record->kind != RECORD_STALE || record->number >= given->faults.count) continue;
         const fault *fault = &given->faults.items[record->number];

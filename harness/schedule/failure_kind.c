@@ -3,4 +3,4 @@
 
 const char *const failure_kind_names[FAILURE_KINDS + 1] = {
     "diverged", "disagree", "token-twice", "token-lost",       "token-mismatch", "invariant",
-    "stuck",    "crash",    "hang",        "nondeterministic", "unreached"};
+    "stuck",    "crash",    "hang",        "nondeterministic", "unreached",      "not-linearizable"};

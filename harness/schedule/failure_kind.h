@@ -14,6 +14,7 @@ typedef enum failure_kind {
     FAILURE_HANG,
     FAILURE_NONDETERMINISTIC,
     FAILURE_UNREACHED,
+    FAILURE_NOT_LINEARIZABLE, /* from here on, a schedule that expects one has version 2 */
     FAILURE_KINDS
 } failure_kind;
 

@@ -33,8 +33,9 @@ name_id cut_shared_node(const fault *cut) {
 }
 
 bool fault_is_well_formed(const fault *fault) {
-    return fault->at_us <= MAX_TIME_US && fault->length_us <= MAX_TIME_US && !cut_shared_node(fault) &&
-           !(fault->until.kind && event_equals(&fault->event, &fault->until));
+    return fault->at_us <= MAX_TIME_US &&
+           fault->length_us <= (fault->kind == FAULT_DRIFT ? MAX_DRIFT : MAX_TIME_US) &&
+           !cut_shared_node(fault) && !(fault->until.kind && event_equals(&fault->event, &fault->until));
 }
 
 uint64_t fault_hash(const fault *fault) {

@@ -49,6 +49,11 @@ static inline bool fault_has_length(const fault *fault) {
     return fault_rows[fault->kind].length;
 }
 
+/* Of a clock's step or drift. */
+static inline int64_t fault_signed_length(const fault *fault) {
+    return fault->value == CLOCK_BEHIND ? -fault->length_us : fault->length_us;
+}
+
 /* The flag that the contract must have for such a fault at such an event, or 0. */
 static inline unsigned fault_flag_at(fault_kind kind, event_kind event) {
     return fault_rows[kind].flag | (event == EVENT_TIMER ? fault_rows[kind].timer_flag : 0);

@@ -16,11 +16,15 @@ static bool scan_occurrence(scanner *scanner, event_id *event) {
     return true;
 }
 
-static bool scan_message(scanner *scanner, event_id *event) {
+static bool scan_link(scanner *scanner, event_id *event) {
     event->kind = EVENT_MESSAGE;
     return scan_name(scanner, "a node", &event->from) &&
            (skip_symbol(scanner, "->") || scan_expected(scanner, "\"->\", as in A->B Type #1")) &&
-           scan_name(scanner, "a node", &event->node) && scan_name(scanner, "a message type", &event->type) &&
+           scan_name(scanner, "a node", &event->node);
+}
+
+static bool scan_message(scanner *scanner, event_id *event) {
+    return scan_link(scanner, event) && scan_name(scanner, "a message type", &event->type) &&
            scan_occurrence(scanner, event);
 }
 
@@ -200,6 +204,82 @@ static void print_value(text *out, const fault *fault) {
     text_format(out, "%u", fault->value);
 }
 
+static bool scan_replayed(scanner *scanner, fault *fault) {
+    return scan_link(scanner, &fault->event) && scan_keyword(scanner, "from") &&
+           scan_name(scanner, "a message type", &fault->event.type) &&
+           scan_occurrence(scanner, &fault->event);
+}
+
+static void print_replayed(text *out, const fault *fault) {
+    name_print(out, fault->event.from);
+    text_add(out, "->");
+    print_node(out, fault);
+    text_add(out, " from ");
+    event_print_after_node(out, &fault->event);
+}
+
+static bool scan_after(scanner *scanner, fault *fault) {
+    return scanner_is_done(scanner) ||
+           (scan_keyword(scanner, "after") && scan_length(scanner, fault) &&
+            (fault->length_us || problem_set(scanner->problem, "a redelivery comes after 1us or more")));
+}
+
+static void print_after(text *out, const fault *fault) {
+    if (!fault->length_us) return;
+    text_add(out, " after ");
+    print_length(out, fault);
+}
+
+static bool scan_since(scanner *scanner, fault *fault) {
+    return scanner_is_done(scanner) || (scan_keyword(scanner, "at") && scan_start(scanner, fault));
+}
+
+static void print_since(text *out, const fault *fault) {
+    if (!fault->at_us) return;
+    text_add(out, " at ");
+    print_start(out, fault);
+}
+
+static bool scan_command(scanner *scanner, fault *fault) {
+    fault->event.kind = EVENT_COMMAND;
+    return scan_node(scanner, fault) && scan_name(scanner, "a command type", &fault->event.type) &&
+           scan_occurrence(scanner, &fault->event);
+}
+
+static void print_command(text *out, const fault *fault) {
+    print_node(out, fault);
+    text_add(out, " ");
+    name_print(out, fault->event.type);
+    text_add(out, " ");
+    occurrence_print(out, &fault->event);
+}
+
+/* A word processor turns a hyphen into a minus sign. */
+static void scan_direction(scanner *scanner, fault *fault) {
+    fault->value =
+        skip_symbol(scanner, "-") || skip_symbol(scanner, "\xe2\x88\x92") ? CLOCK_BEHIND : CLOCK_AHEAD;
+    if (fault->value == CLOCK_AHEAD) skip_symbol(scanner, "+");
+}
+
+static bool scan_step(scanner *scanner, fault *fault) {
+    scan_direction(scanner, fault);
+    return scan_length(scanner, fault);
+}
+
+static void print_step(text *out, const fault *fault) {
+    if (fault->value == CLOCK_BEHIND) text_add(out, "-");
+    print_length(out, fault);
+}
+
+static bool scan_rate(scanner *scanner, fault *fault) {
+    scan_direction(scanner, fault);
+    return scan_percent(scanner, &fault->length_us);
+}
+
+static void print_rate(text *out, const fault *fault) {
+    text_format(out, "%g%%", (double)fault_signed_length(fault) / DRIFT_OF_ONE_PERCENT);
+}
+
 typedef enum slot_kind {
     SLOT_MESSAGE,
     SLOT_NODE,
@@ -208,10 +288,16 @@ typedef enum slot_kind {
     SLOT_MOMENT,
     SLOT_LENGTH,
     SLOT_VALUE,
-    /* These are the core's alone. The last two print the blank before them. */
+    /* These are the core's alone. Those that may be empty print the blank before them. */
     SLOT_LATE,
     SLOT_UNTIL,
     SLOT_PEERS,
+    SLOT_REPLAYED,
+    SLOT_AFTER,
+    SLOT_SINCE,
+    SLOT_COMMAND,
+    SLOT_STEP,
+    SLOT_RATE,
     SLOT_KINDS
 } slot_kind;
 
@@ -219,12 +305,22 @@ static const struct slot {
     const char *name;
     bool (*scan)(scanner *scanner, fault *fault);
     void (*print)(text *out, const fault *fault);
-} slots[SLOT_KINDS] = {
-    {"{message}", scan_aimed_message, print_event}, {"{node}", scan_node, print_node},
-    {"{point}", scan_point, print_point},           {"{time}", scan_start, print_start},
-    {"{moment}", scan_moment, print_moment},        {"{length}", scan_length, print_length},
-    {"{value}", scan_fault_value, print_value},     {"{late}", scan_late, print_event},
-    {"{until}", scan_until, print_until},           {"{peers}", scan_peers, print_peers}};
+} slots[SLOT_KINDS] = {{"{message}", scan_aimed_message, print_event},
+                       {"{node}", scan_node, print_node},
+                       {"{point}", scan_point, print_point},
+                       {"{time}", scan_start, print_start},
+                       {"{moment}", scan_moment, print_moment},
+                       {"{length}", scan_length, print_length},
+                       {"{value}", scan_fault_value, print_value},
+                       {"{late}", scan_late, print_event},
+                       {"{until}", scan_until, print_until},
+                       {"{peers}", scan_peers, print_peers},
+                       {"{replayed}", scan_replayed, print_replayed},
+                       {"{after}", scan_after, print_after},
+                       {"{since}", scan_since, print_since},
+                       {"{command}", scan_command, print_command},
+                       {"{step}", scan_step, print_step},
+                       {"{rate}", scan_rate, print_rate}};
 
 /* Passes the slot that the grammar goes on with. SLOT_KINDS if it goes on with anything else. */
 static slot_kind take_slot(const char **grammar) {

@@ -24,15 +24,26 @@ fault_row fault_rows[MAX_FAULT_KINDS] = {
                    .length = LENGTH_OF_OUTAGE, .swarm_weight = 1, .uniform_weight = 3},
     [FAULT_CHOOSE] = {"choose", "{node} {point} = {value}", 2, ACTION_ANSWER, AT(POINT_CHOICE),
                       .highest_value = AO_MAX_CHOICES - 1},
+    [FAULT_REDELIVER] = {"redeliver", "{replayed}{after}", 2, ACTION_REDELIVER, AT(POINT_ARRIVAL), AO_REDELIVER,
+        .length = LENGTH_OF_DELAY, .swarm_weight = 3, .uniform_weight = 4},
+    [FAULT_MOVE] = {"move", "command {command} to {length}", 2, ACTION_MOVE, AT(POINT_COMMAND), FLAG_WINDOWS,
+        .length = LENGTH_IN_WINDOW, .swarm_weight = 3, .uniform_weight = 40},
+    [FAULT_CLOCK] = {"clock", "{node} by {step} at {time}", 2, ACTION_STEP_CLOCK, AT_TIME, AO_CLOCK,
+        .length = LENGTH_OF_SKEW, .highest_value = CLOCK_BEHIND, .swarm_weight = 3, .uniform_weight = 3},
+    [FAULT_DRIFT] = {"drift", "{node} by {rate}{since}", 2, ACTION_DRIFT, AT_TIME, AO_CLOCK,
+        .length = LENGTH_OF_DRIFT, .highest_value = CLOCK_BEHIND, .swarm_weight = 3, .uniform_weight = 3},
 };
 /* clang-format on */
 fault_kind fault_kind_count = FIRST_HOST_FAULT;
 
 const char *const fault_action_names[ACTIONS] = {"hold",  "lag",   "drop", "duplicate", "answer",
-                                                 "crash", "pause", "cut",  "call"};
+                                                 "crash", "pause", "cut",  "redeliver", "move",
+                                                 "clock", "drift", "call"};
 
-const char *fault_flag_words[FLAG_BITS] = {"lose", "duplicate", "crash", "pause", "late_timers"};
-unsigned link_flags = AO_LOSE | AO_DUPLICATE, node_flags = AO_CRASH | AO_PAUSE | AO_LATE_TIMERS;
+const char *fault_flag_words[FLAG_BITS] = {"lose",        "duplicate", "crash", "pause",
+                                           "late_timers", "redeliver", "clock"};
+unsigned link_flags = AO_LOSE | AO_DUPLICATE | AO_REDELIVER;
+unsigned node_flags = AO_CRASH | AO_PAUSE | AO_LATE_TIMERS | AO_CLOCK;
 
 const char *ao_flag_word(unsigned flag) {
     return __builtin_popcount(flag) == 1 && flag < 1U << FLAG_BITS ? fault_flag_words[__builtin_ctz(flag)]

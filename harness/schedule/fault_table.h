@@ -21,6 +21,10 @@ typedef enum fault_kind {
     FAULT_PAUSE,
     FAULT_CUT,
     FAULT_CHOOSE,
+    FAULT_REDELIVER,
+    FAULT_MOVE,
+    FAULT_CLOCK,
+    FAULT_DRIFT,
     FIRST_HOST_FAULT
 } fault_kind;
 
@@ -31,6 +35,7 @@ typedef enum point_kind {
     POINT_HANDLER,
     POINT_EFFECT,
     POINT_CHOICE,
+    POINT_COMMAND, /* each one that has a window, before the first step */
     POINT_KINDS
 } point_kind;
 
@@ -47,13 +52,35 @@ typedef enum fault_action {
     ACTION_CRASH,
     ACTION_PAUSE,
     ACTION_CUT,
+    ACTION_REDELIVER,
+    ACTION_MOVE,
+    ACTION_STEP_CLOCK,
+    ACTION_DRIFT,
     ACTION_CALL, /* nothing but the row's `strike` */
     ACTIONS
 } fault_action;
 extern const char *const fault_action_names[ACTIONS];
 
 /* Which bound of the contract a length keeps to, and so which lengths are drawn, swept and tried. */
-typedef enum length_kind { NO_LENGTH, LENGTH_OF_DELAY, LENGTH_OF_OUTAGE } length_kind;
+typedef enum length_kind {
+    NO_LENGTH,
+    LENGTH_OF_DELAY,
+    LENGTH_OF_OUTAGE,
+    LENGTH_IN_WINDOW, /* the time that a command is moved to */
+    /* The fault's value gives these two their direction. */
+    LENGTH_OF_SKEW,
+    LENGTH_OF_DRIFT /* in microseconds a second */
+} length_kind;
+
+enum {
+    CLOCK_AHEAD = 1,
+    CLOCK_BEHIND = 2,
+    DRIFT_OF_ONE_PERCENT = 10000,
+    MAX_DRIFT = 90 * DRIFT_OF_ONE_PERCENT
+};
+
+/* A run has this flag if one of its commands has a window. No model can name it. */
+enum { FLAG_WINDOWS = 128 };
 
 typedef struct fault_row {
     const char *keyword;
@@ -85,6 +112,15 @@ static inline bool fault_kind_is_allowed(fault_kind kind, unsigned allowed) {
 /* Whether it takes a node or its links out for a time. */
 static inline bool fault_kind_is_outage(fault_kind kind) {
     return fault_rows[kind].action >= ACTION_CRASH && fault_rows[kind].action <= ACTION_CUT;
+}
+
+static inline bool fault_kind_is_of_clock(fault_kind kind) {
+    return fault_rows[kind].length >= LENGTH_OF_SKEW;
+}
+
+/* Whether a length of 0 is its plainest, and no special case. A redelivery is then as late as it may be. */
+static inline bool fault_kind_prefers_zero(fault_kind kind) {
+    return kind == FAULT_REDELIVER || kind == FAULT_MOVE;
 }
 
 /* Whether it settles when a message, timer or choice ends and how, so that an event can have only one such.

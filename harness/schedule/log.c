@@ -25,6 +25,8 @@ static const struct known_key {
              {"time", LINE_COMMAND},
              {"time_us", LINE_COMMAND},
              {"type", LINE_COMMAND},
+             {"earliest_us", LINE_COMMAND},
+             {"latest_us", LINE_COMMAND},
              {"arguments", LINE_COMMAND},
              {"fields", LINE_COMMAND},
              {"digest", LINE_COMMAND},
@@ -184,17 +186,30 @@ static bool read_stored(reader *reader, const json_t *line, name_id node) {
     return valid;
 }
 
+static bool read_window(reader *reader, const json_t *line, command *command) {
+    const json_t *earliest = json_object_get(line, "earliest_us"),
+                 *latest = json_object_get(line, "latest_us");
+    if ((earliest && !json_is_integer(earliest)) || (latest && !json_is_integer(latest)))
+        return problem_set(reader->problem,
+                           "\"earliest_us\" and \"latest_us\" must be whole microseconds since the start");
+    command->has_window = earliest || latest;
+    command->window = (ao_window){earliest ? json_integer_value(earliest) : command->at_us,
+                                  latest ? json_integer_value(latest) : command->at_us};
+    return !command_window_flaw(command) || problem_set(reader->problem, "%s", command_window_flaw(command));
+}
+
 static bool read_command(reader *reader, const json_t *line, name_id node) {
     json_t *arguments = json_object_get(line, "arguments"), *fields = json_object_get(line, "fields");
     const json_t *digest = json_object_get(line, "digest");
     command command = {.node = node, .site = reader->site, .is_from_file = true}, checkpoint;
     if (!read_time(reader, line, &command.at_us)) return false;
     checkpoint = command;
+    if (!read_window(reader, line, &command)) return false;
     if ((arguments && !json_is_object(arguments)) || (fields && !json_is_object(fields)))
         return problem_set(reader->problem, "\"arguments\" and \"fields\" must be objects");
     scanner hex = {json_is_string(digest) ? json_string_value(digest) : "", reader->problem};
     if (digest && !(scan_digest(&hex, &checkpoint.digest) && scan_end(&hex))) return false;
-    if (json_object_get(line, "type") || arguments || (!fields && !digest)) {
+    if (json_object_get(line, "type") || arguments || command.has_window || (!fields && !digest)) {
         if (!read_name(reader, line, "type", &command.type)) return false;
         if (command.at_us == AT_END)
             return problem_set(reader->problem, "only a checkpoint can be at the end");
@@ -283,8 +298,11 @@ void log_print_command(text *out, const command *command, json_t *fields) {
     text time = {0};
     time_print(&time, command->at_us);
     print_line(out,
-               json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "time", time.bytes, "node", name_text(command->node),
-                         "type", command->type ? name_text(command->type) : NULL, "arguments",
+               json_pack("{s:s, s:s, s:s*, s:o*, s:o*, s:o*, s:o*}", "time", time.bytes, "node",
+                         name_text(command->node), "type", command->type ? name_text(command->type) : NULL,
+                         "earliest_us",
+                         command->has_window ? json_integer(command->window.earliest_us) : NULL, "latest_us",
+                         command->has_window ? json_integer(command->window.latest_us) : NULL, "arguments",
                          command->argument_count ? json_parse(command->json, 0, &(json_error_t){0}) : NULL,
                          "fields", fields));
     text_free(&time);

@@ -4,8 +4,8 @@
 
 #include "schedule/schedule.h"
 
-/* The lowest version of the format that can say these faults, which is the one that is written. */
-unsigned order_version(const faults *faults);
+/* The lowest version of the format that can say it, which is the one that is written. */
+unsigned order_version(const schedule *schedule);
 void order_print(text *out, const schedule *schedule);
 /* The pieces of that, which together also make a valid file. */
 void order_print_header(text *out, const context *context);

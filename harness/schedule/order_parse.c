@@ -33,7 +33,7 @@ static bool parse_model(parser *parser) {
           scan_number(&parser->scanner, "a rules version", 1, UINT32_MAX, &rules)))
         return false;
     context->rules = (unsigned)rules;
-    return true;
+    return !skip_keyword(&parser->scanner, "hash") || scan_digest(&parser->scanner, &context->rules_hash);
 }
 
 static bool parse_scenario(parser *parser) {
@@ -78,6 +78,14 @@ static bool parse_set(parser *parser) {
     return true;
 }
 
+static bool parse_window(scanner *scanner, command *command) {
+    command->has_window = true;
+    if (!scan_duration(scanner, &command->window.earliest_us) || !scan_keyword(scanner, "to") ||
+        !scan_duration(scanner, &command->window.latest_us))
+        return false;
+    return !command_window_flaw(command) || problem_set(scanner->problem, "%s", command_window_flaw(command));
+}
+
 static bool parse_input(parser *parser, bool checkpoint) {
     scanner *scanner = &parser->scanner;
     command command = {.site = parser->site, .is_from_file = true};
@@ -88,6 +96,7 @@ static bool parse_input(parser *parser, bool checkpoint) {
         return false;
     if (!checkpoint && command.at_us == AT_END)
         return problem_set(scanner->problem, "only a checkpoint can be at the end");
+    if (!checkpoint && skip_keyword(scanner, "within") && !parse_window(scanner, &command)) return false;
     if (checkpoint && skip_keyword(scanner, "digest")) {
         if (!scan_digest(scanner, &command.digest)) return false;
     } else if ((checkpoint || !scanner_is_done(scanner)) && !scan_object(scanner, &json)) {

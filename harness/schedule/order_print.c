@@ -11,16 +11,25 @@ static void print_exactly(text *out, const char *string) {
     json_decref(value);
 }
 
-unsigned order_version(const faults *faults) {
-    unsigned version = 1;
-    FOR_EACH(fault, *faults) version = MAX(version, fault_version(fault));
+static unsigned context_version(const context *context) {
+    return context->has_windows || context->rules_hash ? 2 : 1;
+}
+
+unsigned order_version(const schedule *schedule) {
+    const expectation *expect = &schedule->expect;
+    unsigned version = expect->kind == EXPECT_FAIL && expect->failure >= FAILURE_NOT_LINEARIZABLE
+                           ? 2
+                           : context_version(&schedule->context);
+    FOR_EACH(fault, schedule->faults) version = MAX(version, fault_version(fault));
     return version;
 }
 
 static void print_header(text *out, const context *context, unsigned version) {
     text_format(out, "anyorder %u\nmodel ", version);
     name_print(out, context->model);
-    text_format(out, " rules %u\n", context->rules);
+    text_format(out, " rules %u", context->rules);
+    if (context->rules_hash) text_format(out, " hash %016" PRIx64, context->rules_hash);
+    text_add(out, "\n");
     if (context->scenario) {
         text_add(out, "scenario ");
         name_print(out, context->scenario);
@@ -38,7 +47,7 @@ static void print_header(text *out, const context *context, unsigned version) {
 }
 
 void order_print_header(text *out, const context *context) {
-    print_header(out, context, 1);
+    print_header(out, context, context_version(context));
 }
 
 void order_print_expectation(text *out, const expectation *expect) {
@@ -76,6 +85,12 @@ static void print_command(text *out, const command *command) {
     }
     text_add(out, " at ");
     time_print(out, command->at_us);
+    if (command->has_window) {
+        text_add(out, " within ");
+        text_add_duration(out, command->window.earliest_us);
+        text_add(out, " to ");
+        text_add_duration(out, command->window.latest_us);
+    }
     if (!command->json)
         text_format(out, " digest %016" PRIx64, command->digest);
     else if (!command->type || command->argument_count)
@@ -106,7 +121,7 @@ void order_print_faults(text *out, const faults *faults) {
 
 void order_print(text *out, const schedule *schedule) {
     text_add(out, text_string(&schedule->comments));
-    print_header(out, &schedule->context, order_version(&schedule->faults));
+    print_header(out, &schedule->context, order_version(schedule));
     order_print_expectation(out, &schedule->expect);
     order_print_inputs(out, &schedule->context);
     order_print_faults(out, &schedule->faults);

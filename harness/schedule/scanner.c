@@ -202,6 +202,18 @@ bool scan_duration(scanner *scanner, int64_t *duration_us) {
     return true;
 }
 
+bool scan_percent(scanner *scanner, int64_t *millionths) {
+    uint64_t whole = 0;
+    if (!scan_number(scanner, "a percentage", 0, MAX_DRIFT / DRIFT_OF_ONE_PERCENT, &whole)) return false;
+    *millionths = (int64_t)whole * DRIFT_OF_ONE_PERCENT;
+    int64_t unit = *scanner->at == '.' ? DRIFT_OF_ONE_PERCENT / 10 : 0;
+    for (scanner->at += unit != 0; unit && isdigit((unsigned char)*scanner->at); unit /= 10)
+        *millionths += (*scanner->at++ - '0') * unit;
+    return (skip_symbol(scanner, "%") && *millionths <= MAX_DRIFT) ||
+           problem_set(scanner->problem,
+                       "a drift is at most 90%%, with up to four decimals, as in 5%% or -0.01%%");
+}
+
 bool scan_time(scanner *scanner, int64_t *at_us) {
     *at_us = AT_END;
     if (skip_keyword(scanner, "end")) return true;

@@ -28,7 +28,8 @@ bool scan_number(scanner *scanner, const char *what, uint64_t least, uint64_t mo
 bool scan_digest(scanner *scanner, uint64_t *digest);
 bool scan_hex(scanner *scanner, text *bytes);
 bool scan_duration(scanner *scanner, int64_t *duration_us);
-bool scan_time(scanner *scanner, int64_t *at_us); /* a duration, heal+DURATION, or end */
+bool scan_time(scanner *scanner, int64_t *at_us);         /* a duration, heal+DURATION, or end */
+bool scan_percent(scanner *scanner, int64_t *millionths); /* up to MAX_DRIFT */
 bool scan_object(scanner *scanner, json_t **object);
 bool scan_end(scanner *scanner);
 

@@ -10,6 +10,18 @@ void time_print(text *out, int64_t at_us) {
     if (at_us != AT_END) text_add_duration(out, at_us % AO_AFTER_HEAL);
 }
 
+const char *command_window_flaw(const command *command) {
+    if (!command->has_window) return NULL;
+    if (command->at_us >= AO_AFTER_HEAL) return "a command for after the heal cannot have a window";
+    if (command->window.earliest_us < 0 || command->window.latest_us > MAX_TIME_US)
+        return "a command's window must be from 0 to 1000000000s";
+    bool is_within =
+        command->window.earliest_us <= command->at_us && command->at_us <= command->window.latest_us;
+    return is_within
+               ? NULL
+               : "a command's window must include its own time: both its ends count from the run's start";
+}
+
 bool stored_is_text(const stored *stored) {
     return strnlen(stored->value, stored->size + 1) == stored->size && string_is_printable(stored->value);
 }
@@ -69,6 +81,7 @@ void context_add_command(context *context, command command, json_t *json) {
     command.json_size = canonical.size;
     text_free(&canonical);
     if (json && command.type) flatten_arguments(&context->arena, &command, json);
+    context->has_windows |= command.has_window;
     vector_push(context->commands, command);
 }
 
@@ -108,6 +121,7 @@ void context_copy_command(context *context, const command *original) {
         arguments[at].text = arena_text(arena, arguments[at].text);
     command.arguments = arguments;
     command.json = arena_text(arena, command.json);
+    context->has_windows |= command.has_window;
     vector_push(context->commands, command);
 }
 
@@ -117,6 +131,7 @@ void context_copy(context *to, const context *from) {
     to->model = from->model;
     to->scenario = from->scenario;
     to->rules = from->rules;
+    to->rules_hash = from->rules_hash;
     to->workload = from->workload;
     to->own_commands = from->own_commands;
     FOR_EACH(setting, from->settings) context_set(to, name_text(setting->key), setting->value);
@@ -127,9 +142,9 @@ void context_copy(context *to, const context *from) {
 void context_empty(context *context) {
     context->model = context->scenario = context->rules = 0;
     context->file = NULL;
-    context->workload = 0;
+    context->workload = context->rules_hash = 0;
     context->clock = (log_clock){0};
-    context->own_commands = false;
+    context->own_commands = context->has_windows = context->has_other_rules = false;
     context->settings.count = context->commands.count = context->snapshot.count = 0;
     arena_empty(&context->arena);
 }

@@ -31,6 +31,8 @@ typedef struct command {
     uint64_t digest;
     ao_site site;
     bool is_from_file; /* a log or a schedule, and not the model */
+    bool has_window;
+    ao_window window;
 } command;
 typedef VECTOR(command) commands;
 
@@ -59,10 +61,13 @@ typedef struct context {
     const char *file; /* that it and its faults were read from, or NULL */
     name_id model, scenario;
     unsigned rules;
+    uint64_t rules_hash;  /* or 0 */
+    bool has_other_rules; /* than the model has, by the hash that it came with */
     uint64_t workload;
     VECTOR(setting) settings; /* sorted by key */
     bool own_commands;        /* otherwise the scenario lists them */
     commands commands;        /* sorted by time, once context_sort() has run */
+    bool has_windows;
     VECTOR(stored) snapshot;
     log_clock clock;
     arena arena;
@@ -85,6 +90,8 @@ typedef struct schedule {
 } schedule;
 
 void time_print(text *out, int64_t at_us); /* of a command */
+/* What is wrong with its window, or NULL. */
+const char *command_window_flaw(const command *command);
 bool stored_is_text(const stored *stored);
 
 /* An empty value unsets the key. */

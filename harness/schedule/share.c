@@ -34,7 +34,7 @@ void share_print(text *out, const schedule *schedule) {
     b64_ntop(packed, size, body, 2 * compressBound(plain.size));
     swap_letters(body, "+/", "-_");
     size_t start = out->size;
-    text_format(out, "ao%u.%u.%.*s.", order_version(&schedule->faults), schedule->context.rules,
+    text_format(out, "ao%u.%u.%.*s.", order_version(schedule), schedule->context.rules,
                 (int)strcspn(body, "="), body);
     text_format(out, "%0*x", CHECKSUM_DIGITS, checksum(out->bytes + start, out->size - start));
     free(packed);

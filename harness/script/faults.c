@@ -125,10 +125,11 @@ void(ao_script_crash)(ao_script *script, const char *name) {
 void(ao_script_restart)(ao_script *script, const char *name) {
     ao_node *node = script_begin_verb(script) ? require_node(script->world, script->site, name) : NULL;
     script->has_restarted = true;
-    if (node && node->outage)
+    if (node && node->outage && node->outage->end)
         inject_recovery(script->world, node->outage);
     else if (node)
-        world_mistake(script->world, script->site, "%s is not down", name);
+        world_mistake(script->world, script->site, "%s is not down%s", name,
+                      node->outage ? " by a fault: the model has stopped it" : "");
     script_end_verb(script);
 }
 
@@ -142,6 +143,10 @@ void(ao_script_fault)(ao_script *script, const char *line) {
         fault->line = script->site.line;
         if (fault_is_timed(fault) && fault->at_us < world_now(script->world))
             world_mistake(script->world, script->site, "that time has passed");
+        if (fault->kind == FAULT_MOVE)
+            world_mistake(
+                script->world, script->site,
+                "a command is moved before its run begins; a script gives its own commands when it likes");
         if (script->world->run.stopped) break;
         given_add(script->world, fault, script->site.file);
         vector_push(script->fault_sites, script->site);

@@ -10,6 +10,7 @@
 enum { MOST_NODES_CUT_FREELY = 12, SEEDS_OF_CUTS = 256 };
 
 typedef struct aim {
+    const trial *trial;
     const reference *reference;
     ao_world *world;
     uint64_t random;
@@ -85,6 +86,10 @@ static void strike_at_time(aim *aim, const route *route, int64_t at_us) {
     if (fault_has_length(&fault))
         fault.length_us =
             draw_length(aim, at_us, below(aim, 2) && fault.kind != FAULT_CUT ? route->node : NULL, route);
+    if (fault_kind_is_of_clock(fault.kind)) {
+        fault.length_us = length_for_kind(aim->trial, NULL, fault.kind, aim->random, fault.length_us);
+        if (!aim->world->run.has_booted && below(aim, 2)) fault.at_us = 0;
+    }
     inject_later(aim->world, &fault, NULL);
 }
 
@@ -98,20 +103,23 @@ static void strike_event(aim *aim, reorder *reorder, point_kind point, event *ev
         reorder_overtake(reorder, aim->world, event, POINT_HANDLER, 1 + (unsigned)draw_distance(aim, steps));
     } else if (kind < fault_kind_count) {
         uint32_t value = pick_value(below(aim, UINT32_MAX), highest_value_at(event, kind));
-        inject(aim->world, event, kind, draw_length(aim, world_now(aim->world), route->node, route), value);
+        int64_t length_us = draw_length(aim, world_now(aim->world), route->node, route);
+        inject(aim->world, event, kind, length_for_kind(aim->trial, event, kind, aim->random, length_us),
+               value);
     }
 }
 
 point_kind aimed_point(const trial *trial, const directive *directive) {
     static const point_kind points[] = {POINT_ARRIVAL, POINT_ARRIVAL, POINT_ARRIVAL, POINT_KINDS,
                                         POINT_KINDS,   POINT_HANDLER, POINT_TIMER,   POINT_EFFECT};
+    if (trial->context.has_windows && directive->detail / COUNT_OF(points) % 4 == 0) return POINT_COMMAND;
     point_kind point = points[directive->detail % COUNT_OF(points)];
     unsigned needed = point == POINT_TIMER ? AO_LATE_TIMERS : point == POINT_EFFECT ? AO_CRASH : 0;
     return needed & ~trial->world->contract->allowed ? POINT_ARRIVAL : point;
 }
 
 void aimed_strike(const trial *trial, reorder *reorder, event *event, const directive *directive) {
-    aim aim = {&trial->reference, trial->world, hash_pair(directive->value, directive->length)};
+    aim aim = {trial, &trial->reference, trial->world, hash_pair(directive->value, directive->length)};
     point_kind point = aimed_point(trial, directive);
     if (point == POINT_HANDLER && (below(&aim, 2) || !(event->route->node->config.allow & AO_CRASH))) {
         strike_at_time(&aim, event->route, world_now(aim.world) + 1);

@@ -2,6 +2,7 @@
 #ifndef SEARCH_LENGTH_H
 #define SEARCH_LENGTH_H
 
+#include "check/trial.h"
 #include "sim/route.h"
 #include "sim/virtual_clock.h"
 
@@ -20,5 +21,10 @@ static inline int64_t length_on_route(const ao_world *world, const route *route,
     unsigned octaves = MAX(octave_of(world->clock->horizon_us), least) + 1 - least;
     return length_of_step(least * STEPS_PER_OCTAVE + length * octaves * STEPS_PER_OCTAVE / (LONGEST + 1));
 }
+
+/* The length of a fault whose row has a scale of its own, from random bits; for any other, `drawn_us`.
+ * `event` is NULL for one at a time. */
+int64_t length_for_kind(const trial *trial, const event *event, fault_kind kind, uint64_t bits,
+                        int64_t drawn_us);
 
 #endif

@@ -77,6 +77,7 @@ static void follow_extra(plan *plan, point_kind point, event *event, directive d
     fault_kind kind = extra_kind(plan, &directive);
     unsigned points = fault_rows[kind].points;
     directive.detail = (uint8_t)(directive.value >> 2);
+    length_us = length_for_kind(plan->trial, event, kind, directive.value, length_us);
     if (point == POINT_HANDLER && points & AT_TIME && (!(points & AT(point)) || directive.value & 2))
         start_soon(plan, event, kind, &directive, length_us);
     else
@@ -163,9 +164,9 @@ void plan_run(trial *trial, const faults *base, const char *file, const input *i
     plan.world = trial->world;
     plan.points = plan.world->faults->points;
     reorder_begin(&plan.reorder);
-    extra_kinds_list(&plan.extras, plan.world->contract->allowed);
     noise_silence(&plan.noise);
     trial_begin(trial);
+    extra_kinds_list(&plan.extras, plan.world->contract->allowed);
     for (size_t at = 0; base && at < base->count; at++) given_add(plan.world, &base->items[at], file);
     for (size_t at = 0; at < input->count; at++)
         if (input->directives[at].kind == DIRECTIVE_AIMED &&

@@ -12,6 +12,13 @@ void shrinker_warn(const verdict *error) {
             error->message);
 }
 
+const record *shrinker_kind(const shrinker *shrinker, fault_kind kind) {
+    FOR_EACH(answer, shrinker->description.records)
+        if (answer->kind == RECORD_ANSWER && answer->detail == ANSWER_KIND && answer->number == kind)
+            return answer;
+    return NULL;
+}
+
 static bool run_once(shrinker *shrinker, const faults *faults, request request) {
     result *last = &shrinker->last;
     worker_ask(&shrinker->worker, request, faults, last);
@@ -129,8 +136,10 @@ static void measure(const faults *faults, uint64_t measures[MEASURES]) {
             measures[2] += 3 * count_names(fault->companions) +
                            (fault->peers ? count_names(fault->peers) > 1 : 2) + fault->one_way;
         measures[3] += fault->value + count_names(fault->peers);
-        measures[4] += roughness(fault->length_us) + roughness(fault->at_us) +
-                       (fault_has_length(fault) && !fault->length_us) + is_like_lag;
+        measures[4] +=
+            roughness(fault->length_us) + roughness(fault->at_us) +
+            (fault_has_length(fault) && !fault->length_us && !fault_kind_prefers_zero(fault->kind)) +
+            is_like_lag + (fault_kind_is_of_clock(fault->kind) && fault->at_us);
         measures[5] += (uint64_t)fault->length_us;
     }
 }

@@ -25,6 +25,9 @@ static inline bool shrinker_has_budget(const shrinker *shrinker) {
     return shrinker->work < shrinker->work_limit && !interrupted;
 }
 
+/* The answer that allows the kind, whose `subject` is the bound of a clock's; or NULL. */
+const record *shrinker_kind(const shrinker *shrinker, fault_kind kind);
+
 void shrinker_warn(const verdict *error);
 /* Runs the faults in the best context, leaving the result in `last`. Returns whether it fails as the target
  * does. */

@@ -3,19 +3,18 @@
 #include "shrink/shrinker.h"
 
 static bool try_times(shrinker *shrinker, size_t place, int64_t at_us, int64_t length_us) {
-    faults *best = &shrinker->best.faults, candidate = {0};
-    if (place >= best->count || at_us < 0 || length_us <= 0) return false;
-    vector_copy(candidate, *best);
-    candidate.items[place].at_us = at_us;
-    candidate.items[place].length_us = length_us;
-    bool improved = faults_are_simpler(&candidate, best) && shrinker_try(shrinker, &candidate, best);
-    vector_free(candidate);
-    return improved;
+    if (place >= shrinker->best.faults.count) return false;
+    fault fault = shrinker->best.faults.items[place];
+    fault.at_us = at_us;
+    fault.length_us = length_us;
+    return at_us >= 0 && length_us >= !fault_kind_prefers_zero(fault.kind) &&
+           shrinker_try_replacing(shrinker, place, fault);
 }
 
 /* 1ms to 9ms, 10ms to 90ms and so on; then the nearest lengths of two digits and more. */
 static bool shrink_length(shrinker *shrinker, size_t place) {
     fault fault = shrinker->best.faults.items[place];
+    if (try_times(shrinker, place, fault.at_us, 0)) return true;
     int64_t unit_us = AO_MS(1);
     for (; unit_us <= MAX(fault.length_us, AO_MS(1)); unit_us *= 10)
         for (int digit = 1; digit <= 10; digit++)

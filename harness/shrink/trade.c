@@ -60,7 +60,8 @@ static void list_outages(const trade *trade, const lengths *outages, faults *fou
                 outage.one_way = true;
                 vector_push(*found, outage);
                 FOR_EACH_FAULT_KIND(kind)
-                    if (kind != FAULT_CUT && fault_rows[kind].points & AT_TIME)
+                    if (kind != FAULT_CUT && fault_rows[kind].points & AT_TIME &&
+                        !fault_kind_is_of_clock(kind))
                         candidates_add_values(
                             found,
                             (struct fault){.kind = kind,
@@ -69,6 +70,39 @@ static void list_outages(const trade *trade, const lengths *outages, faults *fou
                                            .length_us = fault_rows[kind].length ? *length : 0},
                             0);
             }
+    }
+}
+
+/* One clock at its bound, for several that are each a little off. */
+static void list_clocks(const trade *trade, fault_kind kind, faults *found) {
+    const record *allowed = shrinker_kind(trade->shrinker, kind);
+    FOR_EACH(removed, trade->removed)
+        for (int is_later = 0; allowed && allowed->subject && is_later < 2; is_later++)
+            candidates_add_values(found,
+                                  (fault){.kind = kind,
+                                          .event.node = removed->event.node,
+                                          .at_us = is_later ? time_of(trade, removed) : 0,
+                                          .length_us = (int64_t)allowed->subject},
+                                  0);
+}
+
+/* Each command that has a window, at its ends and where a removed fault struck. */
+static void list_moves(const trade *trade, const trace *outline, faults *found) {
+    const commands *all = &trade->shrinker->best.context.commands;
+    FOR_EACH(step, outline->records) {
+        bool is_command =
+            step->kind == RECORD_HANDLE && step->event.kind == EVENT_COMMAND && step->number < all->count;
+        if (!is_command || !all->items[step->number].has_window) continue;
+        ao_window window = all->items[step->number].window;
+        fault move = {.kind = FAULT_MOVE, .event = step->event, .length_us = window.earliest_us};
+        vector_push(*found, move);
+        move.length_us = window.latest_us;
+        vector_push(*found, move);
+        FOR_EACH(removed, trade->removed) {
+            move.length_us = removed->kind == FAULT_MOVE ? removed->length_us : time_of(trade, removed);
+            if (move.length_us > window.earliest_us && move.length_us < window.latest_us)
+                vector_push(*found, move);
+        }
     }
 }
 
@@ -90,6 +124,9 @@ static void list_candidates(trade *trade, const trace *outline, faults *found) {
     add_length(&lags, horizon_us);
     if (!trade->widely) list_outages(trade, &outages, found);
     if (!trade->widely) groups_list_merged(&trade->removed, found);
+    FOR_EACH_FAULT_KIND(kind)
+        if (!trade->widely && fault_kind_is_of_clock(kind)) list_clocks(trade, kind, found);
+    list_moves(trade, outline, found);
     candidates_list(&(candidate_request){outline, &lags, &outages, trade->widely ? 3 : 6, 4,
                                          trade->widely ? NULL : is_near, trade},
                     found);
@@ -100,7 +137,7 @@ static void list_candidates(trade *trade, const trace *outline, faults *found) {
 static bool try_adding(trade *trade, const fault *added) {
     shrinker *shrinker = trade->shrinker;
     uint64_t shape = hash_pair(event_route_hash(&added->event) + added->kind, (uint64_t)added->length_us);
-    if (table_get(&trade->forbidden, shape)) return false;
+    if (!shrinker_kind(shrinker, added->kind) || table_get(&trade->forbidden, shape)) return false;
     vector_push(trade->kept, *added);
     uint64_t runs = shrinker->runs;
     bool improved =

@@ -1,6 +1,8 @@
 /* Assertions on the simulator's own invariants. They keep counts of their own, and trust no other file's. */
 #include "sim/audit.h"
 
+#include "sim/lifecycle.h"
+
 #include "sim/contract.h"
 #include "sim/ending.h"
 #include "sim/fault_state.h"
@@ -43,7 +45,9 @@ void audit_step(ao_world *world, event *event) {
     REQUIRE(world, world_now(world) >= event->natural_us, "nothing happens before its time");
     if (event_task(event) == TASK_MESSAGE) settle(world, audit, event);
     if (event_task(event) == TASK_MESSAGE || event_task(event) == TASK_TIMER)
-        REQUIRE(world, world_now(world) <= MAX(event->natural_us, event_deadline(world, event)),
+        REQUIRE(world,
+                world_now(world) <=
+                    MAX(MAX(event->natural_us, node->back_at_us), event_deadline(world, event)),
                 "nothing is later than the contract allows");
 }
 
@@ -59,16 +63,25 @@ void audit_loss(ao_world *world, event *message) {
     audit_cut_short(world);
 }
 
+void audit_discard(ao_world *world, event *message) {
+    settle(world, pass_time(world), message);
+    REQUIRE(world, node_is_stopped(message->route->node), "only a stopped node discards a message");
+}
+
 void audit_fault(ao_world *world, const fault *fault) {
     audit *audit = pass_time(world);
     const fault_row *row = &fault_rows[fault->kind];
     const contract *stated = world->contract;
-    REQUIRE(world,
-            !faults_have_ended(world) && fault->length_us <= world->clock->horizon_us - world_now(world),
+    int64_t lasts_us = row->length <= LENGTH_OF_OUTAGE ? fault->length_us : 0;
+    REQUIRE(world, !faults_have_ended(world) && lasts_us <= world->clock->horizon_us - world_now(world),
             "faults end at the horizon");
     REQUIRE(world, fault_kind_is_allowed(fault->kind, world->contract->allowed), "a fault needs its flag");
     if (row->length == LENGTH_OF_OUTAGE)
         REQUIRE(world, fault->length_us <= stated->max_outage_us, "no outage outlasts max_outage_us");
+    if (fault_kind_is_of_clock(fault->kind))
+        REQUIRE(world,
+                fault->length_us <= (row->length == LENGTH_OF_SKEW ? stated->max_skew_us : stated->max_drift),
+                "a clock keeps to its bounds");
     if (row->action == ACTION_CRASH)
         REQUIRE(world, ++audit->crashes <= stated->max_crashes, "max_crashes is never overspent");
 }
@@ -76,7 +89,8 @@ void audit_fault(ao_world *world, const fault *fault) {
 void audit_end(ao_world *world) {
     const audit *audit = pass_time(world);
     REQUIRE(world, !world->faults->cuts.count, "every cut mends");
-    FOR_EACH(node, world->nodes->all) REQUIRE(world, !(*node)->outage, "every node comes back");
+    FOR_EACH(node, world->nodes->all)
+        REQUIRE(world, !(*node)->outage || node_is_stopped(*node), "every node comes back");
     if (queue_is_empty(&world->clock->queue))
         REQUIRE(world, audit->settled == audit->sent, "every message is delivered or lost");
 }

@@ -16,7 +16,8 @@ static inline bool world_is_audited(const ao_world *world) {
 void audit_sending(ao_world *world);
 void audit_step(ao_world *world, event *event);
 void audit_loss(ao_world *world, event *message);
-void audit_cut_short(ao_world *world); /* a crash has used up a message */
+void audit_discard(ao_world *world, event *message); /* its node is stopped */
+void audit_cut_short(ao_world *world);               /* a crash has used up a message */
 void audit_fault(ao_world *world, const fault *fault);
 void audit_end(ao_world *world);
 

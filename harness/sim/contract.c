@@ -4,6 +4,9 @@
 #include "sim/ending.h"
 #include "sim/link.h"
 
+#define DEFAULT_SKEW_US AO_SECONDS(60)
+enum { DEFAULT_DRIFT = 10 * DRIFT_OF_ONE_PERCENT };
+
 void contract_attach(ao_world *world) {
     world->contract = world_add_part(world, sizeof(contract), NULL);
     *world->contract = (contract){.horizon_us = UNSTATED,
@@ -12,7 +15,17 @@ void contract_attach(ao_world *world) {
                                   .max_crashes = UNLIMITED,
                                   .max_events = DEFAULT_MAX_EVENTS,
                                   .max_delay_us = UNLIMITED_US,
-                                  .max_outage_us = UNLIMITED_US};
+                                  .max_outage_us = UNLIMITED_US,
+                                  .max_skew_us = UNSTATED,
+                                  .max_drift = UNSTATED};
+}
+
+void contract_finish_setup(ao_world *world) {
+    contract *contract = world->contract;
+    bool is_stated = contract->max_skew_us != UNSTATED || contract->max_drift != UNSTATED;
+    if (contract->max_skew_us == UNSTATED) contract->max_skew_us = is_stated ? 0 : DEFAULT_SKEW_US;
+    if (contract->max_drift == UNSTATED) contract->max_drift = is_stated ? 0 : DEFAULT_DRIFT;
+    contract->allowed = contract->allow;
 }
 
 static void print_flags(text *out, unsigned flags) {
@@ -26,7 +39,8 @@ static void print_flags(text *out, unsigned flags) {
 static unsigned without_nothing(ao_world *world, ao_site site, unsigned flags) {
     if (flags & AO_NOTHING && flags != AO_NOTHING && (flags & AO_EVERYTHING) != AO_EVERYTHING)
         world_mistake(world, site, "\"nothing\" cannot be allowed together with a fault");
-    return flags & ~AO_NOTHING;
+    /* With every bit set, a model means the faults that there were when it was written. */
+    return flags & AO_NOTHING ? flags & AO_EVERYTHING : flags & ~(unsigned)FLAG_WINDOWS;
 }
 
 static unsigned fitting_flags(ao_world *world, ao_site site, unsigned flags, unsigned fitting,
@@ -56,8 +70,17 @@ bool require_durations(ao_world *world, ao_site site, const int64_t *durations_u
     return !world->run.stopped;
 }
 
+static void set_max_drift(ao_world *world, ao_site site, double percent) {
+    double drift = percent == AO_NONE ? 0 : percent * DRIFT_OF_ONE_PERCENT + 0.5;
+    if (percent == AO_NONE || (drift >= 1 && drift < MAX_DRIFT + 1))
+        world->contract->max_drift = (int64_t)drift;
+    else
+        world_mistake(world, site, "max_drift_percent must be from 0.0001 to 90");
+}
+
 void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config) {
-    int64_t durations_us[] = {config.horizon_us, config.settle_us, config.max_delay_us, config.max_outage_us};
+    int64_t durations_us[] = {config.horizon_us, config.settle_us, config.max_delay_us, config.max_outage_us,
+                              config.max_skew_us};
     if (!require_setup(world, site, "ao_contract") ||
         !require_durations(world, site, durations_us, COUNT_OF(durations_us)))
         return;
@@ -71,6 +94,8 @@ void ao_contract_at(ao_site site, ao_world *world, ao_contract_config config) {
     if (config.max_crashes) contract->max_crashes = OR_NONE(config.max_crashes);
     if (config.max_delay_us) contract->max_delay_us = OR_NONE(config.max_delay_us);
     if (config.max_outage_us) contract->max_outage_us = OR_NONE(config.max_outage_us);
+    if (config.max_skew_us) contract->max_skew_us = OR_NONE(config.max_skew_us);
+    if (config.max_drift_percent != 0) set_max_drift(world, site, config.max_drift_percent);
     if (config.max_events) contract->max_events = MIN(config.max_events, INT32_MAX);
 }
 

@@ -16,6 +16,7 @@ typedef struct contract {
     int64_t horizon_us, settle_us; /* or UNSTATED */
     uint32_t max_drops, max_crashes, max_events;
     int64_t max_delay_us, max_outage_us;
+    int64_t max_skew_us, max_drift; /* the second in microseconds a second; UNSTATED only in set-up */
     ao_site horizon_site;
     unsigned allowed; /* the flags that some node or link has */
 } contract;
@@ -24,6 +25,7 @@ typedef struct contract {
 #define OR_NONE(given) ((given) == AO_NONE ? 0 : (given))
 
 void contract_attach(ao_world *world);
+void contract_finish_setup(ao_world *world);
 /* Those of the flags that a node, or a link, can have. Any other is a mistake, unless it came with
  * AO_EVERYTHING. */
 unsigned flags_for_node(ao_world *world, ao_site site, unsigned flags);

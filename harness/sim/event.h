@@ -12,7 +12,16 @@ enum { INLINE_PAYLOAD_SIZE = 64, TASK_SHIFT = 60 };
 
 /* At one instant, events happen in this order, and then in the order of their making. A call, such as a start
  * callback, is never queued. */
-typedef enum task { TASK_CALL, TASK_RECOVER, TASK_FAULT, TASK_MESSAGE, TASK_COMMAND, TASK_TIMER } task;
+typedef enum task {
+    TASK_CALL,
+    TASK_CHANGE, /* a node starts, stops or restarts, as a handler has asked */
+    TASK_RECOVER,
+    TASK_FAULT,
+    TASK_MESSAGE,
+    TASK_REDELIVERY,
+    TASK_COMMAND,
+    TASK_TIMER
+} task;
 
 struct event {
     ao_message message;
@@ -30,7 +39,11 @@ struct event {
     };
     uint8_t waited;     /* 1 + the hindrance that the trace has told of, or 0 */
     struct hold *holds; /* the messages that wait for this one */
-    event *next, *previous;
+    event *next;
+    union {
+        event *previous;   /* of a timer */
+        struct sent *sent; /* of a message or a redelivery, if the links keep track; see sent.h */
+    };
     union {
         struct {
             size_t fired; /* of a held message: its fault's place */
@@ -42,6 +55,7 @@ struct event {
         int64_t period_us; /* of a timer */
         const command *command;
         outage *outage;
+        const struct change *change;
     };
     uint64_t settled; /* for the audit: its `order` when it was delivered or lost */
     alignas(16) char payload[INLINE_PAYLOAD_SIZE];

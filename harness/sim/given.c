@@ -42,10 +42,28 @@ static bool nodes_exist(ao_world *world, ao_site site, const fault *fault) {
            require_nodes(world, site, name_text(fault->companions));
 }
 
+/* A command that is no longer listed makes the fault stale. */
+static void print_window_lack(text *out, const ao_world *world, const fault *move) {
+    uint32_t occurrence = 0;
+    FOR_EACH(command, world->run.context->commands) {
+        if (command->node != move->event.node || command->type != move->event.type ||
+            ++occurrence != move->event.occurrence)
+            continue;
+        if (!command->has_window || move->length_us < command->window.earliest_us ||
+            move->length_us > command->window.latest_us)
+            text_add(out,
+                     command->has_window ? "a wider window for the command" : "a window for the command");
+    }
+}
+
 /* Adds what the contract lacks for the fault, if anything. A type that nothing handles makes a fault stale
  * and not wrong: it may have been renamed. */
 static void print_lack(text *out, ao_world *world, const fault *fault) {
     const fault_row *row = &fault_rows[fault->kind];
+    if (fault->kind == FAULT_MOVE) {
+        print_window_lack(out, world, fault);
+        return;
+    }
     const route *route = row->points & AT(POINT_ARRIVAL) ? route_of_event(world, &fault->event) : NULL;
     if (row->points & AT(POINT_ARRIVAL) && !route) return;
     unsigned allowed = route ? route->allow : world_node(world, fault->event.node)->config.allow,
@@ -54,6 +72,9 @@ static void print_lack(text *out, ao_world *world, const fault *fault) {
     if (missing) {
         fault_flag_print(out, missing);
         text_add(out, missing & link_flags ? " on the link" : " on the node");
+    } else if (fault_kind_is_of_clock(fault->kind)) {
+        if (fault->length_us > clock_bound(world, fault->kind))
+            text_add(out, fault->kind == FAULT_DRIFT ? "a larger max_drift_percent" : "a larger max_skew_us");
     } else if (fault->length_us > longest_us) {
         text_add(out, route ? "a larger max_delay_us" : "a larger max_outage_us");
     }
@@ -165,6 +186,7 @@ static stale_reason why_refused(const ao_world *world, const given_fault *given)
     if (fault_is_timed(fault))
         return fault->at_us >= world->clock->horizon_us ? STALE_AFTER_HORIZON
                : fault->at_us > world_now(world)        ? STALE_AFTER_STOP
+               : fault_kind_is_of_clock(fault->kind)    ? STALE_REFUSED
                                                         : STALE_NODE_WAS_OUT;
     if (fault_rows[fault->kind].points & AT(POINT_EFFECT)) return STALE_FEWER_EFFECTS;
     return fault->until.kind      ? STALE_TARGET_HAD_COME
@@ -177,7 +199,9 @@ static bool explain_unfinished(record *stale, ao_world *world, const given_fault
     const fault *asked = &given->fault, *done = &world->faults->fired.items[given->fired - 1];
     if (done->length_us < asked->length_us) {
         stale->subject = (uint64_t)done->length_us;
-        stale->detail = fault_kind_is_outage(asked->kind) ? STALE_ENDED_EARLY : STALE_SHORTENED;
+        stale->detail = fault_kind_is_outage(asked->kind) ? STALE_ENDED_EARLY
+                        : asked->kind == FAULT_CLOCK      ? STALE_SMALLER_STEP
+                                                          : STALE_SHORTENED;
         return true;
     }
     if (!asked->until.kind || done->until.kind) return false;

@@ -4,6 +4,7 @@
 #include "sim/audit.h"
 #include "sim/message.h"
 #include "sim/outage.h"
+#include "sim/sent.h"
 
 enum { CRASH_FEATURES = 8, MOST_EFFECTS_TOLD_APART = 8 };
 
@@ -43,6 +44,7 @@ static inline void announce(ao_world *world, const fault *fault, ao_node *node, 
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node) {
     fault_action action = fault_rows[kind].action;
     if (faults_have_ended(world) || !fault_kind_is_allowed(kind, node->config.allow)) return false;
+    if (fault_kind_is_of_clock(kind)) return clock_bound(world, kind) > 0;
     if ((action == ACTION_PAUSE || action == ACTION_CUT) && !world->contract->max_outage_us) return false;
     if (action != ACTION_CRASH && action != ACTION_PAUSE) return true;
     return !node->outage && (action == ACTION_PAUSE || world->faults->crashes < world->contract->max_crashes);
@@ -57,6 +59,7 @@ static inline int64_t time_left_us(const ao_world *world, const event *event) {
 }
 
 int64_t inject_longest_us(const ao_world *world, const event *event, fault_kind kind) {
+    if (kind == FAULT_MOVE) return event->command->window.latest_us;
     return fault_rows[kind].length == LENGTH_OF_OUTAGE
                ? outage_length_us(world, world_now(world), MAX_TIME_US)
                : MAX(time_left_us(world, event), 0);
@@ -88,6 +91,7 @@ __attribute__((always_inline)) static inline bool may_strike(const ao_world *wor
         fault_flag_at(kind, route->id.kind) & ~route->allow)
         return false;
     if (action == ACTION_HOLD || action == ACTION_LAG) return time_left_us(world, event) > 0;
+    if (action == ACTION_REDELIVER && time_left_us(world, event) <= 0) return false;
     return action == ACTION_DROP ? may_lose(world, route) : !has_struck(world, event, kind);
 }
 
@@ -109,6 +113,12 @@ static inline void act(ao_world *world, event *event, const fault *fault) {
         event_schedule(world, event, world_now(world) + fault->length_us);
         break;
     case ACTION_DUPLICATE: message_repeat(world, event, world_now(world) + fault->length_us); break;
+    case ACTION_REDELIVER:
+        sent_redeliver_later(world, event,
+                             fault->length_us ? world_now(world) + fault->length_us
+                                              : event_deadline(world, event));
+        break;
+    case ACTION_MOVE: event->due_us = fault->length_us; break;
     case ACTION_DROP:
     case ACTION_ANSWER: event->chosen = true; break;
     case ACTION_CRASH:
@@ -134,7 +144,9 @@ bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, u
     fired->value = row->highest_value ? value : 0;
     fired->event.occurrence = event->occurrence;
     fired->event.copy = event->copy;
-    if (row->length) fired->length_us = MIN(MAX(length_us, 0), inject_longest_us(world, event, kind));
+    if (row->length)
+        fired->length_us =
+            MIN(MAX(length_us, inject_shortest_us(event, kind)), inject_longest_us(world, event, kind));
     bool is_in_handler = row->points & AT(POINT_EFFECT);
     if (is_in_handler) fired->effects = world->run.effects;
     if (route->id.kind == EVENT_CHOICE) event->answer = MAX(fired->value, 1);
@@ -160,19 +172,31 @@ void inject_hold_until(ao_world *world, event *held, event *target) {
 }
 
 void inject_later(ao_world *world, const fault *fault, size_t *fired) {
-    event *start = event_make(world, TASK_FAULT, NULL, fault->at_us);
-    start->outage = outage_make(world, fault);
-    start->outage->fired = fired;
-    event_schedule(world, start, fault->at_us);
+    outage *outage = outage_make(world, fault);
+    outage->fired = fired;
+    /* A clock that is wrong from time 0 is so for the start callbacks too. */
+    if (fault_kind_is_of_clock(fault->kind) && !fault->at_us) {
+        outage->fault.at_us = world->run.has_booted;
+        if (!world->run.has_booted) inject_now(world, outage);
+        if (!world->run.has_booted) return;
+    }
+    event *start = event_make(world, TASK_FAULT, NULL, outage->fault.at_us);
+    start->outage = outage;
+    event_schedule(world, start, start->due_us);
 }
 
 void inject_now(ao_world *world, outage *outage) {
     fault *fault = &outage->fault;
     if (!outage_may_begin(world, fault->kind, outage->node)) return;
-    fault->length_us = outage_length_us(world, world_now(world), fault->length_us);
+    bool is_of_clock = fault_kind_is_of_clock(fault->kind);
+    fault->length_us = is_of_clock
+                           ? MIN(fault->length_us, local_clock_room(outage->node, fault->kind, fault->value))
+                           : outage_length_us(world, world_now(world), fault->length_us);
+    if (is_of_clock && !fault->length_us) return;
     *add_fired(world) = *fault;
     if (outage->fired) *outage->fired = world->faults->fired.count;
     announce(world, fault, outage->node, NULL);
+    if (is_of_clock) local_clock_strike(outage->node, fault);
     if (fault_kind_is_outage(fault->kind)) outage_begin(world, outage, world->faults->fired.count - 1);
 }
 

@@ -14,6 +14,10 @@ bool inject(ao_world *world, event *event, fault_kind kind, int64_t length_us, u
 bool inject_may(const ao_world *world, const event *event, fault_kind kind);
 int64_t inject_longest_us(const ao_world *world, const event *event, fault_kind kind);
 
+static inline int64_t inject_shortest_us(const event *event, fault_kind kind) {
+    return kind == FAULT_MOVE ? event->command->window.earliest_us : 0;
+}
+
 static inline bool inject_hold(ao_world *world, event *message) {
     return inject(world, message, FAULT_HOLD, 0, 0);
 }
@@ -36,6 +40,11 @@ void inject_recovery(ao_world *world, outage *outage);
 bool outage_may_begin(const ao_world *world, fault_kind kind, const ao_node *node);
 int64_t outage_length_us(const ao_world *world, int64_t from_us, int64_t wanted_us);
 
+static inline int64_t clock_bound(const ao_world *world, fault_kind kind) {
+    return fault_rows[kind].length == LENGTH_OF_SKEW ? world->contract->max_skew_us
+                                                     : world->contract->max_drift;
+}
+
 static inline bool has_drops_left(const ao_world *world) {
     return world->faults->drops < world->contract->max_drops;
 }
@@ -48,8 +57,8 @@ static inline bool may_lose(const ao_world *world, const route *route) {
 /* Whether a message whose handler a crash cuts short now comes again. A link that may repeat and cannot lose
  * is one that redelivers until it is acknowledged. */
 static inline bool is_redelivered(const ao_world *world, const route *route) {
-    return route->allow & AO_DUPLICATE ? !may_lose(world, route)
-                                       : !has_drops_left(world) && !world->run.effects;
+    return route->allow & (AO_DUPLICATE | AO_REDELIVER) ? !may_lose(world, route)
+                                                        : !has_drops_left(world) && !world->run.effects;
 }
 
 /* The highest value that a fault of the kind can have at the event; 1 if it has no value. */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 KEY_SPACE(pipelines);
+KEY_SPACE(causal_routes);
 
 typedef VECTOR(ao_node *) node_list;
 
@@ -30,6 +31,7 @@ void ao_link_at(ao_site site, ao_world *world, ao_link_config config) {
                       "max_delay_us is for a whole link, where one message can hold up another: set it in a "
                       "rule with no type");
     bool states_allow = config.allow;
+    config.ordered |= config.causal;
     config.allow = flags_for_link(world, site, config.allow);
     config.from = arena_text(&world->for_life.arena, config.from);
     config.to = arena_text(&world->for_life.arena, config.to);
@@ -38,8 +40,10 @@ void ao_link_at(ao_site site, ao_world *world, ao_link_config config) {
 }
 
 void links_finish_setup(ao_world *world) {
+    world->links->keep_track = world->contract->allow & AO_REDELIVER;
     FOR_EACH(rule, world->links->rules) {
         world->contract->allowed |= rule->config.allow;
+        world->links->keep_track |= rule->config.causal || rule->config.allow & AO_REDELIVER;
         require_nodes(world, rule->site, rule->config.from);
         require_nodes(world, rule->site, rule->config.to);
         for (const char *types = rule->config.type; types && list_next(&types, &world->scratch);)
@@ -114,20 +118,46 @@ link_loss link_rule_loss(ao_world *world, const link_rule *rule) {
     return loss;
 }
 
+/* A node's own mailbox is among those that a causal rule for it speaks of. */
+static const link_rule *causal_rule_for_self(const ao_world *world, const ao_node *node) {
+    const link_rule *found = NULL;
+    FOR_EACH(rule, world->links->rules)
+        if (rule->config.causal && !rule->config.type && exactness(rule->config.from, node) &&
+            exactness(rule->config.to, node))
+            found = rule;
+    return found;
+}
+
+/* One causal message can hold up another, and so could make it later than its own bound. */
+static void require_one_bound(ao_world *world, ao_site site, route *route) {
+    void **place = table_place(&world->for_life.table, table_key(&causal_routes, route->id.node));
+    const struct route *first = *place ? *place : (*place = route);
+    if (first->max_delay_us != route->max_delay_us)
+        world_mistake(world, site,
+                      "the causal links to %s from %s and from %s must have the same max_delay_us",
+                      ao_name(route->node), first->from_text, route->from_text);
+}
+
 void links_apply_rules(ao_world *world, route *route) {
     bool ordered = route->from == route->node;
     route->allow = ordered ? 0 : world->contract->allow;
     route->latency_us = AO_MS(1);
+    const link_rule *followed = ordered ? causal_rule_for_self(world, route->node) : NULL;
+    if (followed && followed->config.max_delay_us)
+        route->max_delay_us = OR_NONE(followed->config.max_delay_us);
     int best = 1, best_latency = 1, best_delay = 1;
     FOR_EACH(rule, world->links->rules) {
         int matched = rank(&rule->config, route);
         if (matched >= best)
-            best = matched, route->allow = rule->config.allow, ordered = rule->config.ordered;
+            best = matched, followed = rule, route->allow = rule->config.allow,
+            ordered = rule->config.ordered;
         if (matched >= best_latency && rule->config.latency_us)
             best_latency = matched, route->latency_us = OR_NONE(rule->config.latency_us);
         if (matched >= best_delay && rule->config.max_delay_us)
             best_delay = matched, route->max_delay_us = OR_NONE(rule->config.max_delay_us);
     }
+    route->is_causal = followed && followed->config.causal;
+    if (route->is_causal) require_one_bound(world, followed->site, route);
     if (!ordered) return;
     void **place = table_place(&world->for_life.table,
                                table_key(&pipelines, (uint64_t)route->id.from << 32 | route->id.node));

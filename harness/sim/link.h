@@ -21,6 +21,8 @@ typedef struct route_slot {
 typedef struct links {
     VECTOR(link_rule) rules;
     VECTOR(route *) routes;
+    bool keep_track; /* of what is sent: see sent.h */
+    uint32_t merges; /* of lists of what is sent, so far */
     route_slot cache[(1 << ROUTE_CACHE_BITS) + 1];
 } links;
 

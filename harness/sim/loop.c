@@ -5,9 +5,11 @@
 #include "sim/command.h"
 #include "sim/ending.h"
 #include "sim/inject.h"
+#include "sim/lifecycle.h"
 #include "sim/message.h"
 #include "sim/node.h"
 #include "sim/outage.h"
+#include "sim/sent.h"
 #include "sim/store.h"
 #include "sim/timer.h"
 
@@ -31,12 +33,19 @@ void world_prepare(ao_world *world, context *context) {
 }
 
 static void reset_node(ao_node *node) {
-    node->outage = NULL;
+    node->outage = node->config.stopped ? &while_stopped : NULL;
+    node->process->outage = NULL;
+    node->process->clock = (local_clock){0};
+    node->needs_start = true;
+    node->last_start = (ao_start){0};
+    node->starter = NULL;
+    node->back_at_us = 0;
+    node->known = NULL;
     node->command_is_waiting = false;
     node->timers = node->first_command = NULL;
     node->store = NULL;
     node->last_route_hash = 0;
-    node->live_state = node->state;
+    node->live_state = node->config.stopped ? NULL : node->state;
     node_reset_memory(node);
     dispatch_prepare(node);
 }
@@ -44,7 +53,7 @@ static void reset_node(ao_node *node) {
 void world_begin(ao_world *world, const context *context, int64_t horizon_us) {
     clear(world, context);
     FOR_EACH(node, world->nodes->all) reset_node(*node);
-    FOR_EACH(stored, context->snapshot) store_preload(world_node(world, stored->node), stored);
+    stores_begin_run(world);
     commands_begin(world, horizon_us);
 }
 
@@ -56,6 +65,12 @@ static void happen_otherwise(ao_world *world, event *event) {
         command_come_due(world, event);
     } else if (task == TASK_RECOVER) {
         inject_recovery(world, event->outage);
+    } else if (task == TASK_MESSAGE) {
+        message_arrive_with_track(world, event);
+    } else if (task == TASK_REDELIVERY) {
+        sent_redeliver(world, event);
+    } else if (task == TASK_CHANGE) {
+        lifecycle_change(world, event);
     } else {
         outage *outage = event->outage;
         event_release(world, event);
@@ -63,9 +78,15 @@ static void happen_otherwise(ao_world *world, event *event) {
     }
 }
 
-__attribute__((always_inline)) static inline void happen(ao_world *world, const queue_entry *entry) {
+/* The task that takes the short way, or one that is never queued. */
+static inline uint64_t short_task(const ao_world *world) {
+    return world->links->keep_track ? TASK_CALL : TASK_MESSAGE;
+}
+
+__attribute__((always_inline)) static inline void happen(ao_world *world, const queue_entry *entry,
+                                                         uint64_t short_task) {
     world->clock->now_us = entry->at_us;
-    if (entry->order >> TASK_SHIFT == TASK_MESSAGE)
+    if (entry->order >> TASK_SHIFT == short_task)
         message_arrive(world, entry->event);
     else
         happen_otherwise(world, entry->event);
@@ -75,16 +96,18 @@ void world_boot(ao_world *world) {
     current_world = world;
     if (world->run.has_booted) return;
     world->run.has_booted = true;
-    nodes_start(world, world->nodes->all.items, world->nodes->all.count);
+    commands_place(world);
+    nodes_start(world, world->nodes->all.items, world->nodes->all.count, 0);
 }
 
 void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
     const run_state *run = &world->run;
     virtual_clock *clock = world->clock;
     world_boot(world);
+    uint64_t task = short_task(world);
     queue_entry next;
     while (!run->stopped && run->steps < max_steps && queue_take(&clock->queue, until_us, &next)) {
-        if (entry_is_live(&next)) happen(world, &next);
+        if (entry_is_live(&next)) happen(world, &next, task);
     }
 }
 
@@ -109,7 +132,8 @@ void world_list_next(ao_world *world, events *due) {
 
 void world_advance_one(ao_world *world) {
     queue_entry next;
-    if (world_next_event(world) && queue_take(&world->clock->queue, INT64_MAX, &next)) happen(world, &next);
+    if (world_next_event(world) && queue_take(&world->clock->queue, INT64_MAX, &next))
+        happen(world, &next, short_task(world));
 }
 
 /* With no settle time, only a periodic timer or an endless loop gives the right to stop a busy world. */
@@ -137,7 +161,11 @@ bool world_step(ao_world *world) {
 }
 
 void world_settle(ao_world *world) {
-    world_advance(world, world->clock->end_us, world->contract->max_events + 1);
-    while (world_is_within_limit(world) && may_run_on(world) && world_step(world)) continue;
+    /* A node that restarts puts the end off until it is back. */
+    for (int64_t end_us = -1; end_us < world->clock->end_us;) {
+        end_us = world->clock->end_us;
+        world_advance(world, end_us, world->contract->max_events + 1);
+        while (world_is_within_limit(world) && may_run_on(world) && world_step(world)) continue;
+    }
     if (!world->run.stopped && world_is_audited(world)) audit_end(world);
 }

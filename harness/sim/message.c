@@ -4,7 +4,9 @@
 #include "sim/audit.h"
 #include "sim/ending.h"
 #include "sim/inject.h"
+#include "sim/lifecycle.h"
 #include "sim/outage.h"
+#include "sim/sent.h"
 
 KEY_SPACE(repeated_messages);
 
@@ -42,6 +44,7 @@ __attribute__((always_inline)) static inline bool set_off(ao_world *world, event
 
 event *message_post(ao_world *world, route *route, const void *payload, size_t size) {
     event *message = make_message(world, route);
+    if (world->links->keep_track) sent_note(world, message, payload, size);
     if (!set_off(world, message))
         queue_add_newest(&world->clock->queue, message->order, message->due_us, message);
     event_copy_payload(world, message, payload, size);
@@ -134,7 +137,7 @@ void ao_send_at(ao_site site, ao_node *node, const char *to, const char *type, c
         finish_send(world, message);
 }
 
-void message_repeat(ao_world *world, event *message, int64_t due_us) {
+event *message_make_copy(ao_world *world, const event *message, int64_t due_us) {
     uint64_t original = event_hash_on_route(message->route->hash, message->occurrence, 1);
     uint32_t *repeats = run_entry(world, table_key(&repeated_messages, original), sizeof *repeats);
     event *copy = event_make(world, TASK_MESSAGE, message->route, due_us);
@@ -144,6 +147,12 @@ void message_repeat(ao_world *world, event *message, int64_t due_us) {
     copy->occurrence = message->occurrence;
     copy->copy = ++*repeats + 1;
     copy->cause = message->cause;
+    if (world->links->keep_track) copy->sent = message->sent;
+    return copy;
+}
+
+void message_repeat(ao_world *world, event *message, int64_t due_us) {
+    event *copy = message_make_copy(world, message, due_us);
     pipeline *pipeline = message->route->pipeline;
     if (!pipeline) {
         event_schedule(world, copy, due_us);
@@ -167,6 +176,7 @@ void message_release_followers(ao_world *world, event *message) {
             event_schedule(world, held, world_now(world));
     }
     if (!message->route->pipeline) return;
+    if (world->links->keep_track && message->sent) sent_finish(world, message);
     event *next = message->route->pipeline->first = message->next;
     if (next) event_schedule(world, next, MAX(next->due_us, world_now(world)));
 }
@@ -178,6 +188,12 @@ static void lose(ao_world *world, event *message, hindrance why) {
     message_finish(world, message);
 }
 
+static void discard(ao_world *world, event *message) {
+    if (world_is_audited(world)) audit_discard(world, message);
+    world_record_event(world, RECORD_LOST, message, HINDERED_STOPPED);
+    message_finish(world, message);
+}
+
 bool message_is_hindered(ao_world *world, event *message) {
     if (message->chosen) {
         lose(world, message, HINDERED_DROPPED);
@@ -185,6 +201,10 @@ bool message_is_hindered(ao_world *world, event *message) {
     }
     outage *outage = outage_between(world, message->route->from, message->route->node);
     if (!outage) return false;
+    if (outage == &while_stopped) {
+        discard(world, message);
+        return true;
+    }
     if (outage->action != ACTION_PAUSE && may_lose(world, message->route))
         lose(world, message, outage_hindrance(outage));
     else
@@ -195,10 +215,18 @@ bool message_is_hindered(ao_world *world, event *message) {
 void message_cut_short(ao_world *world, event *message) {
     if (is_redelivered(world, message->route)) {
         message_repeat(world, message, world_now(world));
+        message->sent = NULL; /* its copy is what finishes it */
     } else {
         world->faults->drops++;
         if (world_is_audited(world)) audit_cut_short(world);
     }
     message_finish(world, message);
     outage_after_handler(world);
+}
+
+void message_arrive_with_track(ao_world *world, event *message) {
+    message->delayed = message->held = false;
+    if (sent_must_wait(world, message) || !message_reaches_handler(world, message)) return;
+    sent_learn(message->route->node, sent_past(message));
+    message_deliver(world, message);
 }

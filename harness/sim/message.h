@@ -7,7 +7,9 @@
 
 /* Sends from outside any handler, with no effect counted. */
 event *message_post(ao_world *world, route *route, const void *payload, size_t size);
-/* Makes the next copy of a message that is arriving. On an ordered link it goes right behind. */
+/* The message's next copy, which is in no queue or pipeline yet. */
+event *message_make_copy(ao_world *world, const event *message, int64_t due_us);
+/* Queues the next copy of a message that is arriving. On an ordered link it goes right behind. */
 void message_repeat(ao_world *world, event *message, int64_t due_us);
 void message_release_after(ao_world *world, event *held, event *target);
 
@@ -22,20 +24,30 @@ static inline void message_finish(ao_world *world, event *message) {
     event_release(world, message);
 }
 
-static inline void message_arrive(ao_world *world, event *message) {
-    message->delayed = message->held = false;
+static inline bool message_reaches_handler(ao_world *world, event *message) {
     if (!message->seen) {
         message->seen = true;
         point_pass(world, POINT_ARRIVAL, message);
-        if (message->delayed) return;
+        if (message->delayed) return false;
     }
     bool doubtful = message->chosen || message->route->node->outage || world->faults->cuts.count;
-    if (doubtful && message_is_hindered(world, message)) return;
+    return !doubtful || !message_is_hindered(world, message);
+}
+
+static inline void message_deliver(ao_world *world, event *message) {
     world->run.deliveries++;
     if (dispatch(world, message))
         message_cut_short(world, message);
     else
         message_finish(world, message);
 }
+
+static inline void message_arrive(ao_world *world, event *message) {
+    message->delayed = message->held = false;
+    if (message_reaches_handler(world, message)) message_deliver(world, message);
+}
+
+/* The same where the links keep track of what is sent. */
+void message_arrive_with_track(ao_world *world, event *message);
 
 #endif

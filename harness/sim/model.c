@@ -23,6 +23,13 @@ unsigned model_rules(const ao_model *model) {
     return model->rules ? model->rules : 1;
 }
 
+/* anyorder_add_model() defines it for a model with RULES_FILES. */
+extern const uint64_t anyorder_rules_files_hash __attribute__((weak));
+
+static uint64_t rules_hash(const ao_model *model) {
+    return model->rules_hash || !&anyorder_rules_files_hash ? model->rules_hash : anyorder_rules_files_hash;
+}
+
 bool model_is_valid(const ao_model *model, problem *problem) {
     if (!model || !name_is_valid(name_of(model->name)))
         return problem_set(problem, "the model needs a printable name");
@@ -76,6 +83,9 @@ bool model_accepts(const ao_model *model, context *context, size_t *scenario, pr
     if (context->rules != model_rules(model))
         return problem_set(problem, "it is for rules %u of %s, and this model has rules %u", context->rules,
                            model->name, model_rules(model));
+    uint64_t hash = rules_hash(model);
+    context->has_other_rules |= context->rules_hash && hash && context->rules_hash != hash;
+    context->rules_hash = hash;
     FOR_EACH(setting, context->settings)
         if (!accepts_setting(model, setting, problem)) return false;
     nearest nearest = {.wrong = name_text(context->scenario)};

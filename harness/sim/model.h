@@ -10,8 +10,8 @@ unsigned model_rules(const ao_model *model);
 /* Reports a mistake in the model's own declaration. */
 bool model_is_valid(const ao_model *model, problem *problem);
 
-/* Tests the context's model, rules, scenario and options. Fills in the model if there is none. `scenario`
- * gets the scenario's place, or 0 if the context names none. */
+/* Tests the context's model, rules, scenario and options. Fills in the model if there is none, and gives it
+ * the model's hash of the rules. `scenario` gets the scenario's place, or 0 if the context names none. */
 bool model_accepts(const ao_model *model, context *context, size_t *scenario, problem *problem);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SIM_NODE_H
 #define SIM_NODE_H
 
+#include "sim/local_clock.h"
 #include "sim/world.h"
 
 typedef struct handler {
@@ -13,15 +14,19 @@ typedef struct handler {
 typedef struct process {
     name_id name;
     VECTOR(ao_node *) nodes;
+    /* For one run. */
+    outage *outage;
+    local_clock clock;
 } process;
 
 struct ao_node {
     ao_world *world;
-    void *live_state; /* NULL while it is down */
-    outage *outage;   /* the crash or pause that it is in */
+    void *live_state; /* NULL while it is down or stopped */
+    outage *outage;   /* the crash or pause that it is in, or one of lifecycle.h */
     bool plain;       /* nothing has to happen around its handlers */
     bool checked;     /* it has after-step checks */
     bool command_is_waiting;
+    bool needs_start;
     struct route_slot *route_cache; /* its world's, since each send starts by reading it */
 
     name_id name;
@@ -38,6 +43,10 @@ struct ao_node {
     struct heap_block *heap;
     struct store *store; /* NULL until it is written in this run */
     uint64_t last_route_hash;
+    ao_start last_start;
+    const ao_node *starter;        /* that last had it started, or NULL */
+    int64_t back_at_us;            /* the end of its latest restart */
+    const struct sent_list *known; /* see sent.h */
 };
 
 typedef struct nodes {

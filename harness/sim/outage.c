@@ -3,6 +3,7 @@
 
 #include "sim/cut.h"
 #include "sim/dispatch.h"
+#include "sim/lifecycle.h"
 #include "sim/node.h"
 #include "sim/store.h"
 #include "sim/timer.h"
@@ -17,13 +18,22 @@ outage *outage_make(ao_world *world, const fault *fault) {
     return made;
 }
 
-static void crash(ao_world *world, ao_node *node) {
-    world_record(world, (ao_site){0}, (record){.kind = RECORD_CRASH, .node = node->name});
-    timers_end(world, node);
+void node_lose_memory(ao_node *node, ao_start_cause next) {
+    node->last_start.cause = next;
+    node->needs_start = true;
+    timers_end(node->world, node);
     store_roll_back(node);
     node_reset_memory(node);
     node->live_state = NULL;
-    world->observer.crashed(node);
+    node->world->observer.crashed(node);
+}
+
+/* What a node of the same process started is gone with that process, until it is started again. */
+static void crash(ao_world *world, ao_node *node) {
+    bool is_gone = node->config.stopped && node->starter && node->starter->process == node->process;
+    world_record(world, (ao_site){0}, (record){.kind = RECORD_CRASH, .node = node->name, .detail = is_gone});
+    if (is_gone) node->outage = &while_stopped;
+    node_lose_memory(node, is_gone ? AO_STARTED : AO_CRASHED);
 }
 
 void outage_begin(ao_world *world, outage *outage, size_t place) {
@@ -37,7 +47,9 @@ void outage_begin(ao_world *world, outage *outage, size_t place) {
         return;
     }
     world->faults->crashes += outage->action == ACTION_CRASH;
+    outage->node->process->outage = outage;
     FOR_EACH(node, outage->node->process->nodes) {
+        if ((*node)->outage) continue;
         (*node)->outage = outage;
         if (outage->action == ACTION_CRASH) crash(world, *node);
     }
@@ -49,18 +61,32 @@ void outage_after_handler(ao_world *world) {
     outage_begin(world, outage_make(world, &world->faults->fired.items[place]), place);
 }
 
-void nodes_start(ao_world *world, ao_node *const *nodes, size_t count) {
-    for (size_t at = 0; at < count && !world->run.stopped; at++) {
-        if (nodes[at]->outage || !nodes[at]->config.start) continue;
-        event *start = event_make(world, TASK_CALL, route_find(world, EVENT_START, NULL, nodes[at], 0),
-                                  world_now(world));
-        start->occurrence = route_next_occurrence(world, start->route);
-        start->cause = 0;
-        bool cut_short = dispatch(world, start);
-        event_release(world, start);
-        if (cut_short) outage_after_handler(world);
-    }
+static void start_node(ao_world *world, ao_node *node, uint32_t cause) {
+    node->needs_start = false;
+    node->last_start.count++;
+    if (node->last_start.cause != AO_CRASHED && (node->last_start.count > 1 || node->config.stopped))
+        world_record(world, (ao_site){0},
+                     (record){.kind = RECORD_START, .node = node->name, .detail = node->last_start.cause});
+    if (!node->config.start) return;
+    event *start =
+        event_make(world, TASK_CALL, route_find(world, EVENT_START, NULL, node, 0), world_now(world));
+    start->occurrence = route_next_occurrence(world, start->route);
+    start->cause = cause;
+    bool cut_short = dispatch(world, start);
+    event_release(world, start);
+    if (cut_short) outage_after_handler(world);
+}
+
+void nodes_start(ao_world *world, ao_node *const *nodes, size_t count, uint32_t cause) {
+    bool has_started = false;
     for (size_t at = 0; at < count; at++)
+        if (!nodes[at]->outage) nodes[at]->live_state = nodes[at]->state;
+    for (size_t at = 0; at < count && !world->run.stopped; at++) {
+        if (nodes[at]->outage || !nodes[at]->needs_start) continue;
+        start_node(world, nodes[at], cause);
+        has_started = true;
+    }
+    for (size_t at = 0; has_started && at < count; at++)
         if (!nodes[at]->outage && !nodes[at]->plain) dispatch_after_step(world, nodes[at]);
 }
 
@@ -72,10 +98,14 @@ static void record_recovery(ao_world *world, const outage *outage, const ao_node
                           .detail = outage->fault.kind});
 }
 
-void outage_end(ao_world *world, outage *outage) {
+void outage_wake_waiting(ao_world *world) {
     FOR_EACH(waiting, world->faults->waiting)
         if (event_follow(*waiting)) event_schedule(world, waiting->event, world_now(world));
     world->faults->waiting.count = 0;
+}
+
+void outage_end(ao_world *world, outage *outage) {
+    outage_wake_waiting(world);
     outage->end = NULL;
     if (outage->action == ACTION_CUT) {
         for (size_t at = 0; at < world->faults->cuts.count; at++)
@@ -83,13 +113,14 @@ void outage_end(ao_world *world, outage *outage) {
         record_recovery(world, outage, outage->node);
         return;
     }
-    const process *process = outage->node->process;
+    process *process = outage->node->process;
+    process->outage = NULL;
     FOR_EACH(node, process->nodes) {
+        if ((*node)->outage != outage) continue;
         (*node)->outage = NULL;
-        (*node)->live_state = (*node)->state;
         record_recovery(world, outage, *node);
     }
-    if (outage->action == ACTION_CRASH) nodes_start(world, process->nodes.items, process->nodes.count);
+    nodes_start(world, process->nodes.items, process->nodes.count, 0);
 }
 
 static bool separates(const outage *cut, const ao_node *node, const ao_node *peer) {
@@ -98,12 +129,14 @@ static bool separates(const outage *cut, const ao_node *node, const ao_node *pee
 }
 
 outage *outage_between(const ao_world *world, const ao_node *from, const ao_node *to) {
+    if (node_is_stopped(to)) return to->outage;
     FOR_EACH(cut, world->faults->cuts)
         if (separates(*cut, from, to) || (!(*cut)->fault.one_way && separates(*cut, to, from))) return *cut;
     return to->outage;
 }
 
 hindrance outage_hindrance(const outage *outage) {
+    if (!outage->end) return outage == &while_stopped ? HINDERED_STOPPED : HINDERED_RESTARTING;
     return outage->action == ACTION_CUT     ? HINDERED_CUT_OFF
            : outage->action == ACTION_PAUSE ? HINDERED_PAUSED
                                             : HINDERED_DOWN;
@@ -116,7 +149,7 @@ void outage_await(ao_world *world, outage *outage, event *event) {
     event->waited = (uint8_t)(1 + why);
     event->due_us = -1; /* so that no place it still has in the queue is valid */
     vector_push(world->faults->waiting, event_refer(event));
-    if (event_task(event) == TASK_COMMAND) return;
+    if (event_task(event) == TASK_COMMAND || !outage->end) return;
     int64_t deadline_us = MAX(event_deadline(world, event), world_now(world));
     if (deadline_us >= outage->end->due_us) return;
     outage->has_hindered_at_end = deadline_us == world_now(world);

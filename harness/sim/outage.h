@@ -30,7 +30,13 @@ hindrance outage_hindrance(const outage *outage);
 /* Has the event happen again when an outage ends, and ends this one early if the delay budget needs that. */
 void outage_await(ao_world *world, outage *outage, event *event);
 
-/* Runs the start callbacks of every node that is up, and then their checks. */
-void nodes_start(ao_world *world, ao_node *const *nodes, size_t count);
+/* Has every event that waits for an outage try again. */
+void outage_wake_waiting(ao_world *world);
+
+/* Takes from the node all that a crash does. */
+void node_lose_memory(ao_node *node, ao_start_cause next);
+/* Starts each that is neither running nor in an outage, and then runs their checks. `cause` is a step, or 0.
+ */
+void nodes_start(ao_world *world, ao_node *const *nodes, size_t count, uint32_t cause);
 
 #endif

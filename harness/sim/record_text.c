@@ -3,7 +3,8 @@
 
 #include <inttypes.h>
 
-const char *const hindrance_words[HINDRANCES] = {"dropped", "cut off", "paused", "down", "not ready"};
+const char *const hindrance_words[HINDRANCES] = {"dropped",   "cut off", "paused",    "down",
+                                                 "not ready", "stopped", "restarting"};
 
 void print_missing_handler(text *out, name_id node, name_id type, const char *nearest) {
     text_format(out, "%s has no handler for \"%s\"", name_text(node), name_text(type));
@@ -24,10 +25,11 @@ static void print_stale_reason(text *out, const record *stale) {
         [STALE_NO_SUCH_ANSWER] = "the choice had fewer answers",
         [STALE_REFUSED] = "faults had ended by then, or the budget was spent",
         [STALE_SHORTENED] = ", as the horizon or max_delay_us allows no more",
+        [STALE_SMALLER_STEP] = ", as max_skew_us allows no more",
         [STALE_ENDED_EARLY] = ", as faults ended, or an event that waited for it reached max_delay_us",
         [STALE_HOLD_RAN_OUT] = "the horizon or max_delay_us ended it before what it waits for came"};
-    if (stale->detail == STALE_SHORTENED || stale->detail == STALE_ENDED_EARLY) {
-        text_add(out, "it lasted ");
+    if (stale->detail >= STALE_SHORTENED && stale->detail <= STALE_SMALLER_STEP) {
+        text_add(out, stale->detail == STALE_SMALLER_STEP ? "it stepped by " : "it lasted ");
         text_add_duration(out, (int64_t)stale->subject);
     }
     if (stale->detail == STALE_NOT_HANDLED) {
@@ -105,7 +107,9 @@ void record_print(text *out, const record *record) {
     case RECORD_STALE: print_stale_reason(out, record); break;
     case RECORD_RECOVER: text_add(out, recovery_words(record->detail)); break;
     case RECORD_COMMIT: text_add(out, "commits"); break;
-    case RECORD_CRASH: text_add(out, "crashes"); break;
+    case RECORD_CRASH: text_add(out, record->detail ? "crashes, and stays stopped" : "crashes"); break;
+    case RECORD_STOP: text_add(out, record->detail == AO_RESTARTED ? "goes down to restart" : "stops"); break;
+    case RECORD_START: text_add(out, record->detail == AO_RESTARTED ? "restarts" : "starts"); break;
     case RECORD_HEAL: text_add(out, "faults end"); break;
     case RECORD_EFFECT: text_format(out, "effect: %s", record->text); break;
     case RECORD_RANDOM: text_format(out, "draws %s", record->text); break;

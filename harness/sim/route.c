@@ -37,11 +37,11 @@ static route *find(ao_world *world, event_kind kind, ao_node *from, ao_node *nod
                      .from = from,
                      .handler = handler,
                      .id = {kind, from ? from->name : 0, node->name, type, 0, 0, asks},
-                     .allow = node->config.allow,
+                     .allow = node->config.allow | handler->config.allow | FLAG_WINDOWS,
                      .max_delay_us = world->contract->max_delay_us};
     found->hash = event_route_hash(&found->id);
     found->type_hash = name_hash(type);
-    if (from) links_apply_rules(world, found);
+    if (kind == EVENT_MESSAGE) links_apply_rules(world, found);
     *table_place(&world->for_life.table, key) = found;
     vector_push(world->links->routes, found);
     return found;

@@ -8,6 +8,11 @@
 typedef struct pipeline {
     event *first, *last;
     uint32_t run_number; /* in any other run it is empty */
+    /* For sent.c. */
+    struct sent *last_sent;
+    uint32_t sent_in_run, passed; /* the second is the position of the message that it last finished */
+    uint32_t merge;
+    struct sent_list *merged; /* its entry in the list that is made by that merge */
 } pipeline;
 
 struct route {
@@ -24,6 +29,7 @@ struct route {
     uint64_t hash, type_hash;
     unsigned allow;
     int64_t max_delay_us;
+    bool is_causal;
 };
 
 /* NULL if the node has no handler for it. */

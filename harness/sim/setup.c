@@ -88,6 +88,10 @@ void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler config) 
     ao_world *world = world_required("ao_on");
     name_id name = require_name(world, site, type, "a handler's type");
     if (!node || !config.handle) world_mistake(world, site, "ao_on needs a node and a function");
+    if (config.allow & ~(AO_LATE_TIMERS | AO_NOTHING))
+        world_mistake(world, site,
+                      "a handler can allow only late timers; other faults belong to its node or its links");
+    config.allow &= AO_LATE_TIMERS;
     if (!node || !require_setup(world, site, "ao_on") || world->run.stopped) return;
     FOR_EACH(handler, node->handlers)
         if (handler->type == name)
@@ -99,10 +103,15 @@ void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler config) 
 static void finish_node(ao_world *world, ao_node *node) {
     node->config.allow |= world->contract->allow & node_flags;
     world->contract->allowed |= node->config.allow;
+    FOR_EACH(handler, node->handlers) world->contract->allowed |= handler->config.allow;
     const ao_node *first = node->process->nodes.items[0];
     if ((first->config.allow ^ node->config.allow) & (AO_CRASH | AO_PAUSE))
         world_mistake(world, node->site,
                       "%s and %s share a process, so they must agree on AO_CRASH and AO_PAUSE",
+                      first->config.name, node->config.name);
+    if ((first->config.allow ^ node->config.allow) & AO_CLOCK)
+        world_mistake(world, node->site,
+                      "%s and %s share a process and so its clocks, so they must agree on AO_CLOCK",
                       first->config.name, node->config.name);
 }
 
@@ -117,7 +126,7 @@ void world_set_up(ao_world *world) {
         world_mistake(world, (ao_site){0},
                       "the scenario \"%s\" has no nodes: add them with ao_add_node() in set-up",
                       world->scenario->name);
-    world->contract->allowed = world->contract->allow;
+    contract_finish_setup(world);
     links_finish_setup(world);
     FOR_EACH(node, world->nodes->all) finish_node(world, *node);
     world->phase = PHASE_RUN;

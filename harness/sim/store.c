@@ -1,6 +1,7 @@
 /* Each node's durable keys and values. A key has two buffers, which a commit swaps. */
 #include "sim/store.h"
 
+#include "sim/command.h"
 #include "sim/ending.h"
 #include "sim/point.h"
 #include "sim/tracing.h"
@@ -21,6 +22,7 @@ typedef struct store_entry {
 typedef struct store {
     store_entry *first, *last; /* in the order of first writing */
     store_entry *written;      /* since the last commit */
+    bool is_filled;            /* by set-up, and not from a snapshot */
 } store;
 
 KEY_SPACE(stored_keys);
@@ -68,9 +70,28 @@ static void end_transaction(ao_node *node, bool keep) {
     }
 }
 
-void store_preload(ao_node *node, const stored *stored) {
+static void preload(ao_node *node, const stored *stored) {
     write_value(node, stored->key, stored->value, stored->size);
     end_transaction(node, true);
+}
+
+void stores_begin_run(ao_world *world) {
+    FOR_EACH(stored, world->run.context->snapshot) preload(world_node(world, stored->node), stored);
+    FOR_EACH(stored, world->inputs->fixed.snapshot) {
+        ao_node *node = world_node(world, stored->node);
+        if (node->store && !node->store->is_filled) continue;
+        preload(node, stored);
+        node->store->is_filled = true;
+    }
+}
+
+void ao_store_fill_at(ao_site site, ao_node *node, const char *key, const void *value, size_t size) {
+    ao_world *world = world_required("ao_store_fill");
+    if (!node || !key || !value) world_mistake(world, site, "ao_store_fill needs a node, a key and a value");
+    if (node && require_setup(world, site, "ao_store_fill") && payload_is_valid(world, site, value, size) &&
+        !world->run.stopped)
+        context_add_stored(&world->inputs->fixed,
+                           (stored){.node = node->name, .key = key, .value = value, .size = size});
 }
 
 void store_roll_back(ao_node *node) {

@@ -4,8 +4,8 @@
 
 #include "sim/world.h"
 
-/* Writes and commits a key before the run's first step. */
-void store_preload(ao_node *node, const stored *stored);
+/* Gives each store its keys from the context's snapshot, or else those that set-up filled it with. */
+void stores_begin_run(ao_world *world);
 /* Forgets the writes since the last commit. */
 void store_roll_back(ao_node *node);
 

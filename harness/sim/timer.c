@@ -15,13 +15,18 @@ static void record_timer(ao_world *world, ao_site site, const event *timer, cons
     text_free(&when);
 }
 
+static int64_t due_after(const ao_node *node, int64_t length_us) {
+    return node->process->clock.drift ? local_clock_after(node, length_us)
+                                      : world_now(node->world) + length_us;
+}
+
 uint64_t ao_timer_set_at(ao_site site, ao_node *node, ao_timer config) {
     if (!require_handler_of(node, site, "ao_timer_set")) return 0;
     ao_world *world = node->world;
     route *route = route_require(world, site, EVENT_TIMER, NULL, node, config.name);
     if (!route || !payload_is_valid(world, site, config.payload, config.size) || world->run.stopped) return 0;
     int64_t after_us = config.after_us > 0 ? MIN(config.after_us, MAX_TIME_US) : AO_MS(1);
-    event *timer = event_make(world, TASK_TIMER, route, world_now(world) + after_us);
+    event *timer = event_make(world, TASK_TIMER, route, due_after(node, after_us));
     event_copy_payload(world, timer, config.payload, config.size);
     timer->message.id = ++world->clock->timer_ids;
     timer->message.group = config.group;
@@ -85,7 +90,7 @@ size_t ao_timer_count_at(ao_site site, ao_node *node, ao_timer_filter filter) {
 
 static void arm_again(ao_world *world, event *timer) {
     timer->order = (uint64_t)TASK_TIMER << TASK_SHIFT | ++world->clock->sequence;
-    timer->natural_us = world_now(world) + timer->period_us;
+    timer->natural_us = due_after(timer->route->node, timer->period_us);
     timer->seen = false;
     timer->waited = 0;
     event_schedule(world, timer, timer->natural_us);

@@ -18,11 +18,13 @@ typedef enum trace_level {
 typedef enum record_kind {
     /* TRACE_FAULTS */
     RECORD_FAULT, /* `number` is its place among the faults that fired, `detail` its kind, `text` its line */
-    RECORD_AMENDED, /* a new kind and line for the fault of that `number`; reading applies it, and keeps the
-                       old line as `before` */
-    RECORD_STALE,   /* `number` is its place among the given faults; `detail` is a stale_reason */
-    RECORD_DIFF,    /* part of the verdict: the field `text`, expected `before`, actual `after` */
-    RECORD_ANSWER,  /* from a worker, and no part of the run; `detail` is an answer_kind */
+    RECORD_AMENDED,   /* a new kind and line for the fault of that `number`; reading applies it, and keeps the
+                         old line as `before` */
+    RECORD_STALE,     /* `number` is its place among the given faults; `detail` is a stale_reason */
+    RECORD_DIFF,      /* part of the verdict: the field `text`, expected `before`, actual `after` */
+    RECORD_UNORDERED, /* likewise: the operation `text`, from step `cause` at time `subject` to step `number`
+                       */
+    RECORD_ANSWER,    /* from a worker, and no part of the run; `detail` is an answer_kind */
     /* TRACE_OUTLINE */
     RECORD_HANDLE, /* starts a step; `text` is the payload; a command's `number` is its place in the context
                     */
@@ -34,7 +36,8 @@ typedef enum record_kind {
     /* TRACE_FULL */
     RECORD_WAIT, /* `detail` is a hindrance */
     RECORD_TIMER,
-    RECORD_CRASH,
+    RECORD_CRASH, /* `detail` is 1 if the node stays stopped */
+
     RECORD_RECOVER, /* from the fault of that `number`, whose kind is `detail` */
     RECORD_HEAL,
     RECORD_TOKEN, /* `subject` tells which, as in a verdict */
@@ -42,6 +45,9 @@ typedef enum record_kind {
     RECORD_LOG,
     RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `detail` is 0 */
     RECORD_STATE, /* the field `text` went from `before` to `after`; empty means absent */
+    RECORD_STOP,  /* the model has had the node stop; `detail` is the cause of its next start */
+    RECORD_START, /* and start; likewise */
+    RECORD_OPERATION, /* of a history: it begins, ends or is refused */
     RECORD_KINDS
 } record_kind;
 extern const char *const record_kind_names[RECORD_KINDS];
@@ -53,6 +59,8 @@ typedef enum hindrance {
     HINDERED_PAUSED,
     HINDERED_DOWN,
     HINDERED_NOT_READY,
+    HINDERED_STOPPED,
+    HINDERED_RESTARTING,
     HINDRANCES
 } hindrance;
 
@@ -68,9 +76,10 @@ typedef enum stale_reason {
     STALE_TARGET_HAD_COME,
     STALE_NO_SUCH_ANSWER,
     STALE_REFUSED,
-    /* These did fire. The first two lasted only `subject` microseconds. */
+    /* These did fire. The first three came to only `subject` microseconds. */
     STALE_SHORTENED,
     STALE_ENDED_EARLY,
+    STALE_SMALLER_STEP,
     STALE_HOLD_RAN_OUT,
     STALE_REASONS
 } stale_reason;
@@ -81,7 +90,8 @@ typedef enum answer_kind {
     ANSWER_NODE,     /* `subject` is a hash of where its handlers are declared; `text` is its process */
     ANSWER_CONTRACT, /* `text` is that as JSON */
     ANSWER_LOG,      /* `text` is the commands as a log, with checkpoints */
-    ANSWER_SNAPSHOT  /* `text` is every committed key after the run, as lines of a log */
+    ANSWER_SNAPSHOT, /* `text` is every committed key after the run, as lines of a log */
+    ANSWER_KIND      /* `number` is a kind of fault that is allowed, and `subject` the bound of a clock's */
 } answer_kind;
 
 /* Once read, no string is NULL. */

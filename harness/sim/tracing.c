@@ -4,6 +4,7 @@
 #include "base/frame.h"
 #include "sim/audit.h"
 #include "sim/fault_state.h"
+#include "sim/link.h"
 
 #include <execinfo.h>
 #include <string.h>
@@ -25,7 +26,8 @@ void tracer_begin_run(ao_world *world) {
     tracer->fingerprint = 0;
     tracer->audit = monitor->audit ? audit_begin(world) : NULL;
     world->run.is_monitored = monitor->level >= TRACE_OUTLINE || monitor->features || monitor->fingerprint ||
-                              monitor->audit || monitor->pulse || monitor->before_step;
+                              monitor->audit || monitor->pulse || monitor->before_step ||
+                              world->links->keep_track;
 }
 
 /* Keeps the frames of the model alone. */

@@ -52,7 +52,8 @@ static movers movers_of(const crossings *crossings, const event *event) {
             task == TASK_RECOVER
                 ? event->outage->place + 1 == length->fired && event->due_us == event->natural_us
                 : event->route && event->route == length->route && event->due_us == length->due_us &&
-                      event->occurrence == length->occurrence && (event->seen || event->copy > 1);
+                      event->occurrence == length->occurrence &&
+                      (event->seen || event->copy > 1 || task == TASK_COMMAND);
         if (is_its_end) return (movers)(length->start | 1U << number);
     }
     if (!event->route || event->due_us == crossings->world->clock->horizon_us) return 0;

@@ -51,6 +51,7 @@ typedef struct forms {
     const swept_lengths *lengths; /* NULL if it has none, or an exact one */
     int64_t longest_us;
     uint32_t count, values;
+    int64_t own_us[2]; /* its lengths, if its row has a scale of its own */
 } forms;
 
 static forms count_forms(walk *walk, fault_kind kind, uint32_t values, int64_t longest_us, bool with_limit) {
@@ -59,30 +60,53 @@ static forms count_forms(walk *walk, fault_kind kind, uint32_t values, int64_t l
     swept_lengths *lengths = !length || is_exact(walk)   ? NULL
                              : length == LENGTH_OF_DELAY ? &request->lags
                                                          : &request->downtimes;
-    return (forms){kind, lengths, longest_us,
-                   values * (lengths ? count_lengths(lengths, longest_us, with_limit) : 1), values};
+    return (forms){kind,       lengths,
+                   longest_us, values * (lengths ? count_lengths(lengths, longest_us, with_limit) : 1),
+                   values,     {0}};
+}
+
+/* The ends of its window, or in an exact round every time that matters. */
+static forms forms_of_move(const walk *walk, const command *command) {
+    forms forms = {.kind = FAULT_MOVE, .longest_us = command->window.latest_us, .values = 1};
+    if (is_exact(walk) || command->window.earliest_us < command->at_us)
+        forms.own_us[forms.count++] = command->window.earliest_us;
+    if (!is_exact(walk) && command->window.latest_us > command->at_us)
+        forms.own_us[forms.count++] = command->window.latest_us;
+    return forms;
+}
+
+/* The bound and half of it, either way. Any size can change what a node computes, so none is exact. */
+static forms forms_of_clock(walk *walk, fault_kind kind) {
+    int64_t bound = clock_bound(walk->world, kind);
+    walk->sweep->has_clocks = true;
+    return (forms){
+        .kind = kind, .count = 2 * CLOCK_BEHIND, .values = CLOCK_BEHIND, .own_us = {(bound + 1) / 2, bound}};
 }
 
 static fault form_at(const forms *forms, uint32_t place) {
     uint32_t values = MAX(forms->values, 1);
     return (fault){.kind = forms->kind,
                    .value = fault_rows[forms->kind].highest_value ? 1 + place % values : 0,
-                   .length_us = forms->lengths ? forms->lengths->us[place / values] : 0};
+                   .length_us =
+                       forms->lengths ? forms->lengths->us[place / values] : forms->own_us[place / values]};
 }
 
 /* NULL unless its length is exact. */
 static open_length *decide_length(walk *walk, const forms *forms, const event *event, fault *fault) {
-    if (!is_exact(walk) || !fault_has_length(fault)) return NULL;
+    if (!is_exact(walk) || !fault_has_length(fault) || fault_kind_is_of_clock(fault->kind)) return NULL;
     fault_action action = fault_rows[fault->kind].action;
+    int64_t least_us =
+        action == ACTION_MOVE ? fault->length_us : action != ACTION_DUPLICATE && action != ACTION_CRASH;
     open_length *length =
-        crossings_open(&walk->crossings, fault_rows[fault->kind].length == LENGTH_OF_DELAY ? event : NULL,
-                       action != ACTION_DUPLICATE && action != ACTION_CRASH, forms->longest_us);
+        crossings_open(&walk->crossings, fault_rows[fault->kind].length == LENGTH_OF_OUTAGE ? NULL : event,
+                       least_us, forms->longest_us);
     fault->length_us = length->us;
     return length;
 }
 
 static forms forms_at_event(walk *walk, const event *event, fault_kind kind) {
     if (!inject_may(walk->world, event, kind)) return (forms){0};
+    if (kind == FAULT_MOVE) return forms_of_move(walk, event->command);
     bool is_like_hold = kind == FAULT_LAG && event_task(event) == TASK_MESSAGE; /* at its longest */
     return count_forms(walk, kind, highest_value_at(event, kind), inject_longest_us(walk->world, event, kind),
                        !is_like_hold);
@@ -121,6 +145,7 @@ static forms forms_at_time(walk *walk, const ao_node *node, fault_kind kind, int
     if (!(fault_rows[kind].points & AT_TIME) || at_us >= world->clock->horizon_us ||
         !outage_may_begin(world, kind, node))
         return (forms){0};
+    if (fault_kind_is_of_clock(kind)) return forms_of_clock(walk, kind);
     return count_forms(walk, kind, MAX(fault_rows[kind].highest_value, 1),
                        outage_length_us(world, at_us, MAX_TIME_US), true);
 }
@@ -134,7 +159,9 @@ static void offer_at_time(walk *walk, const ao_node *node, int64_t at_us) {
     if (walk->offered_us[node->index] == at_us) return;
     walk->offered_us[node->index] = at_us;
     FOR_EACH_FAULT_KIND(kind) {
-        if (kind == FAULT_CUT && is_exact(walk)) continue;
+        if ((kind == FAULT_CUT && is_exact(walk)) ||
+            (!walk->world->run.has_booted && !at_us && !fault_kind_is_of_clock(kind)))
+            continue;
         forms forms = forms_at_time(walk, node, kind, at_us);
         uint32_t choice = choose_among(walk, forms.count);
         if (!choice) continue;
@@ -179,7 +206,7 @@ static void offer_before_instant(walk *walk) {
         const route *route = (*event)->route;
         if (route && is_exact(walk) && world->contract->max_outage_us < (*event)->due_us)
             offer_at_time(walk, route->node, (*event)->due_us);
-        if (!has_cuts || !route || !route->from || route->from == route->node) continue;
+        if (!has_cuts || event_task(*event) != TASK_MESSAGE || !route || route->from == route->node) continue;
         due.items[messages++] = *event;
         if (!world->run.stopped) offer_cut(walk, due.items, messages);
     }
@@ -244,7 +271,10 @@ void sweep_run_faults(trial *trial, sweep *sweep) {
                  .offered_us = memset(arena_take(&world->for_run.arena, size), -1, size),
                  .needs_group_cut = sweep->request.round == ROUND_GROUPS,
                  .crossings = {.world = world, .decisions = &sweep->decisions}};
-    FOR_EACH(node, world->nodes->all) offer_after_instant(&walk, *node);
+    FOR_EACH(node, world->nodes->all) {
+        offer_at_time(&walk, *node, 0);
+        offer_after_instant(&walk, *node);
+    }
     for (int kind = 0; kind < POINT_KINDS; kind++) point_choose_at(world, kind, 0);
     world->faults->chooser = (chooser){choose, &walk};
     if (sweep->request.round != ROUND_LISTED) go_event_by_event(&walk);

@@ -52,6 +52,7 @@ typedef struct sweep {
     uint64_t work; /* in steps, of all requests */
     bool has_groups,
         has_too_many_nodes; /* some world has enough nodes for two groups, or too many to try their cuts */
+    bool has_clocks;        /* whose steps and drifts were tried at some sizes only */
     progress progress;
     char cut_off_message[512];
 

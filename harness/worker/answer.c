@@ -6,6 +6,7 @@
 #include "schedule/log.h"
 #include "sim/contract.h"
 #include "sim/given.h"
+#include "sim/inject.h"
 #include "sim/link.h"
 #include "worker/contract_answer.h"
 
@@ -41,6 +42,18 @@ static void answer_with_optional_commands(const trial *trial) {
                         &(record){.kind = RECORD_ANSWER, .detail = ANSWER_OPTIONAL, .event = (*route)->id});
 }
 
+static void answer_with_kinds(const trial *trial) {
+    FOR_EACH_FAULT_KIND(kind)
+        if (fault_kind_is_allowed(kind, trial->world->contract->allowed))
+            journal_add(trial->runner->monitor.journal,
+                        &(record){.kind = RECORD_ANSWER,
+                                  .detail = ANSWER_KIND,
+                                  .number = kind,
+                                  .subject = fault_kind_is_of_clock(kind)
+                                                 ? (uint64_t)clock_bound(trial->world, kind)
+                                                 : 0});
+}
+
 static void answer_with_node(const trial *trial, const ao_node *node) {
     record answer = {.kind = RECORD_ANSWER,
                      .detail = ANSWER_NODE,
@@ -58,10 +71,11 @@ void answer_with_world(trial *trial) {
     FOR_EACH(node, world->nodes->all) json_array_append_new(nodes, describe_node(*node));
     FOR_EACH(name, world->checks->sometimes) json_array_append_new(sometimes, json_text(name_text(*name)));
     json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes,
-                                           "allow", (int)world->contract->allowed, "commands",
-                                           (json_int_t)trial->context.commands.count));
+                                           "allow", (int)(world->contract->allowed & ~(unsigned)FLAG_WINDOWS),
+                                           "commands", (json_int_t)trial->context.commands.count));
     answer_with_json(trial, ANSWER_WORLD, all);
     answer_with_optional_commands(trial);
+    answer_with_kinds(trial);
     FOR_EACH(node, world->nodes->all) answer_with_node(trial, *node);
 }
 

@@ -57,8 +57,9 @@ static json_t *links_to_json(ao_world *world) {
         if (!is_shown(world, *each)) continue;
         pair *pair = pair_of(world, *each);
         if (!pair->first) pair->first = *each;
-        pair->differs |=
-            (pair->first->allow ^ (*each)->allow) & link_flags || pair->first->pipeline != (*each)->pipeline;
+        pair->differs |= (pair->first->allow ^ (*each)->allow) & link_flags ||
+                         pair->first->pipeline != (*each)->pipeline ||
+                         pair->first->is_causal != (*each)->is_causal;
     }
     FOR_EACH(each, world->links->routes) {
         const route *route = *each;
@@ -69,21 +70,30 @@ static json_t *links_to_json(ao_world *world) {
         text_format(&world->scratch, "%s->%s", route->from_text, ao_name(route->node));
         if (pair_of(world, route)->differs) text_format(&world->scratch, " %s", route->type_text);
         add_to_group(groups,
-                     json_pack("{s:o, s:b, s:o}", "allow", flags_to_json(route->allow & link_flags),
-                               "ordered", route->pipeline != NULL, "max_delay_us",
+                     json_pack("{s:o, s:b, s:o*, s:o}", "allow", flags_to_json(route->allow & link_flags),
+                               "ordered", route->pipeline != NULL, "causal",
+                               route->is_causal ? json_true() : NULL, "max_delay_us",
                                bound_to_json(route->max_delay_us, UNLIMITED_US)),
                      world->scratch.bytes);
     }
     return groups;
 }
 
+static json_t *node_terms(const ao_node *node) {
+    json_t *terms = memory_checked(json_pack("{s:o}", "allow", flags_to_json(node->config.allow)));
+    FOR_EACH(handler, node->handlers) {
+        if (!(handler->config.allow & ~node->config.allow)) continue;
+        if (!json_object_get(terms, "late_timers")) json_put(terms, "late_timers", json_array());
+        json_append(json_object_get(terms, "late_timers"), json_text(name_text(handler->type)));
+    }
+    return terms;
+}
+
 json_t *contract_to_json(trial *trial) {
     ao_world *world = trial->world;
     const contract *contract = world->contract;
     json_t *all = memory_checked(json_object()), *nodes = json_array();
-    FOR_EACH(node, world->nodes->all)
-        add_to_group(nodes, json_pack("{s:o}", "allow", flags_to_json((*node)->config.allow)),
-                     ao_name(*node));
+    FOR_EACH(node, world->nodes->all) add_to_group(nodes, node_terms(*node), ao_name(*node));
     json_put(all, "scenario", json_text(world->scenario->name));
     json_put(all, "workload",
              world->inputs->draws_random ? json_integer((json_int_t)trial->context.workload) : json_null());
@@ -93,6 +103,10 @@ json_t *contract_to_json(trial *trial) {
     json_put(all, "max_crashes", bound_to_json(contract->max_crashes, UNLIMITED));
     json_put(all, "max_delay_us", bound_to_json(contract->max_delay_us, UNLIMITED_US));
     json_put(all, "max_outage_us", bound_to_json(contract->max_outage_us, UNLIMITED_US));
+    if (contract->allowed & AO_CLOCK) {
+        json_put(all, "max_skew_us", json_integer(contract->max_skew_us));
+        json_put(all, "max_drift_percent", json_real((double)contract->max_drift / DRIFT_OF_ONE_PERCENT));
+    }
     json_put(all, "nodes", nodes);
     json_put(all, "links", links_to_json(world));
     json_put(all, "warnings", warnings_to_json(trial));

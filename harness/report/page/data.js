@@ -27,7 +27,15 @@
  * @property {?string} [before]
  * @property {?string} [after]
  *
- * @typedef {object} RunData
+  * @typedef {object} Operation One of those in a history that no order explains.
+ * @property {string} node
+ * @property {string} text
+ * @property {number} begin_step
+ * @property {number} begin_us
+ * @property {number} end_step
+ * @property {number} end_us
+ *
+* @typedef {object} RunData
  * @property {string} model
  * @property {?string} scenario
  * @property {string} verdict
@@ -37,6 +45,7 @@
  * @property {?string} [source]
  * @property {?number} [step] The step that failed.
  * @property {{field: string, expected: ?string, actual: ?string}[]} [diff]
+ * @property {Operation[]} [unordered]
  * @property {string[]} fault_lines
  * @property {TraceRecord[]} trace
  * @property {boolean} trace_is_whole

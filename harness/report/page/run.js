@@ -109,6 +109,9 @@ function findOutages(rows) {
     for (const row of rows) {
         const node = row.head.node ?? "",
             kind = row.head.kind === "crash" ? "down" : OUTAGE_BY_ACTION[faultAction(row) ?? ""];
+        if (row.head.kind === "stop") outages.push({node, kind: "down", from: row, to: end});
+        for (const open of row.head.kind === "start" ? outages : [])
+            if (open.node === node && open.kind === "down" && open.to === end) open.to = row;
         if (kind && row.fault) byFault.set(row.fault.fault?.number, (latest = []));
         if (kind && (kind !== "down" || row.head.kind === "crash")) {
             latest.push({node, kind, from: row, to: end});

@@ -38,6 +38,34 @@ function drawDiff(diff) {
     return fact("Diff", fill(element("table", "diff"), [titles, ...rows]));
 }
 
+/**
+ * A bar for each, in which only the order of beginnings and ends counts. Its ends lead to their steps.
+ * @param {Page} page
+ * @param {Operation[]} operations
+ */
+function drawUnordered(page, operations) {
+    const moments = operations
+        .flatMap((operation, index) => [
+            {step: operation.begin_step, index, isEnd: false},
+            {step: operation.end_step, index, isEnd: true},
+        ])
+        .sort((a, b) => a.step - b.step);
+    const bars = operations.map((operation, index) => {
+        const [begin, end] = moments.filter((moment) => moment.index === index);
+        const ends = [begin, end].map(({step, isEnd}) => {
+            const row = page.runs[0].steps.get(step);
+            const label = `${isEnd ? "ends" : "begins"} in step ${step}`;
+            const link = button("operation-end", isEnd ? "]" : "[", () => row && select(page, row));
+            link.title = link.ariaLabel = label;
+            return link;
+        });
+        const bar = element("div", "operation", ends[0], `${operation.node} ${operation.text}`, ends[1]);
+        bar.style.gridArea = `${index + 1} / ${moments.indexOf(begin) + 1} / auto / ${moments.indexOf(end) + 2}`;
+        return bar;
+    });
+    return fact("History", fill(element("div", "operations"), bars));
+}
+
 /** @param {Page} page */
 function drawFaults(page) {
     const {run, passing} = page.data;
@@ -75,6 +103,7 @@ function drawSummary(page) {
         drawHeadline(run),
         run.message && element("p", "message", run.message),
         run.diff?.length ? drawDiff(run.diff) : null,
+        run.unordered?.length ? drawUnordered(page, run.unordered) : null,
         drawFaults(page),
         run.digest && run.verdict === "pass" && fact("Digest", element("code", "", run.digest)),
         replay && drawReplay(replay),

@@ -169,6 +169,10 @@ static void read_setting(lua_State *lua, int value, const setting *setting) {
     case SETTING_BUDGET:
         *(unsigned *)setting->place = (unsigned)zero_as_none(read_count(lua, value, name));
         break;
+    case SETTING_BOUND:
+        require_type(lua, value, name, LUA_TNUMBER);
+        *(double *)setting->place = lua_tonumber(lua, value) != 0 ? lua_tonumber(lua, value) : AO_NONE;
+        break;
     case SETTING_KEY: *(uint64_t *)setting->place = read_key(lua, value, name); break;
     case SETTING_GROUP: *(uint64_t *)setting->place = read_key(lua, value, name) ^ UINT64_C(1) << 63; break;
     case SETTING_ALLOW: *(unsigned *)setting->place = read_allow(lua, read_names(lua, value, name)); break;

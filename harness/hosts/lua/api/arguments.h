@@ -30,6 +30,7 @@ typedef enum setting_kind {
     SETTING_COUNT,    /* unsigned */
     SETTING_TIME,     /* int64_t, where 0 becomes AO_NONE */
     SETTING_BUDGET,   /* unsigned, likewise */
+    SETTING_BOUND,    /* double, likewise */
     SETTING_KEY,      /* uint64_t */
     SETTING_GROUP,    /* uint64_t, a key that is not 0, which to the harness would mean none */
     SETTING_BOOLEAN,  /* bool */

@@ -10,9 +10,27 @@ static ao_node *reporter(lua_State *lua) {
     return state_of(lua)->node->handle;
 }
 
+static bool is_running(lua_State *lua) {
+    return state_of(lua)->phase & (IN_HANDLER | IN_CHECK | IN_TEST) && ao_current_world();
+}
+
 static int now(lua_State *lua) {
-    bool is_running = state_of(lua)->phase & (IN_HANDLER | IN_CHECK | IN_TEST) && ao_current_world();
-    lua_pushinteger(lua, is_running ? ao_now() : 0);
+    lua_pushinteger(lua, is_running(lua) ? ao_now() : 0);
+    return 1;
+}
+
+/* The node named at 1, or else the running one, or else none. */
+static const ao_node *clock_owner(lua_State *lua) {
+    return lua_isnoneornil(lua, 1) ? ao_self() : ao_find_at(place_of_caller(lua), argument_text(lua, 1));
+}
+
+static int wall_clock(lua_State *lua) {
+    lua_pushinteger(lua, is_running(lua) ? ao_wall_clock(clock_owner(lua)) : AO_EPOCH_US);
+    return 1;
+}
+
+static int monotonic_clock(lua_State *lua) {
+    lua_pushinteger(lua, is_running(lua) ? ao_monotonic_clock(clock_owner(lua)) : 0);
     return 1;
 }
 
@@ -84,6 +102,8 @@ static int log_line(lua_State *lua) {
 enum { IN_RUN = IN_HANDLER | IN_CHECK };
 
 const api_function check_functions[] = {{"now", now, ANYWHERE},
+                                        {"wall_clock", wall_clock, ANYWHERE},
+                                        {"monotonic_clock", monotonic_clock, ANYWHERE},
                                         {"state", read_state, IN_CHECK | IN_TEST},
                                         {"assert", assert_that, IN_WORLD},
                                         {"monotone", monotone, IN_RUN},

@@ -6,7 +6,7 @@
 
 #include <lualib.h>
 
-enum { API_SIZE = 64 }; /* a table that never grows leaves no garbage for each reset to copy */
+enum { API_SIZE = 128 }; /* a table that never grows leaves no garbage for each reset to copy */
 
 static const luaL_Reg libraries[] = {
     {"_G", luaopen_base},     {"package", luaopen_package}, {"coroutine", luaopen_coroutine},
@@ -65,9 +65,17 @@ static int open_private(lua_State *lua) {
 }
 
 static int open_api(lua_State *lua) {
-    static const api_function *const groups[] = {
-        setup_functions,   node_functions,     handler_functions, check_functions, field_functions,
-        library_functions, database_functions, script_functions,  file_functions,  NULL};
+    static const api_function *const groups[] = {setup_functions,
+                                                 node_functions,
+                                                 handler_functions,
+                                                 check_functions,
+                                                 field_functions,
+                                                 library_functions,
+                                                 database_functions,
+                                                 script_functions,
+                                                 file_functions,
+                                                 history_functions,
+                                                 NULL};
     chunk_load_built_in(lua, "anyorder.api");
     lua_createtable(lua, 0, API_SIZE);
     for (size_t at = 0; groups[at]; at++) add_functions(lua, groups[at]);

@@ -1,4 +1,5 @@
-/* The Lua functions with which a handler acts: messages, timers, the store, tokens and random streams. */
+/* The Lua functions with which a handler acts: messages, timers, the store, tokens, choices, starts and
+ * random streams. */
 #include "lua/api/modules.h"
 #include "lua/data/wire.h"
 #include "lua/runtime/node.h"
@@ -125,6 +126,51 @@ static int maybe(lua_State *lua) {
     return 1;
 }
 
+static int choose_answer(lua_State *lua) {
+    const char *name = argument_text(lua, 1);
+    int64_t count = argument_integer(lua, 2);
+    if (count < 1 || count > AO_MAX_CHOICES)
+        mistake(lua, "a choice must have from 1 to %u answers", AO_MAX_CHOICES);
+    lua_pushinteger(lua, ao_choose_at(here(lua), self(lua), name, (uint32_t)count));
+    return 1;
+}
+
+static int start_node(lua_State *lua) {
+    const char *name = argument_text(lua, 1);
+    const ao_text *payload = wire_encode(lua, 2, WIRE_STRICT);
+    ao_start_node_at(here(lua), self(lua), name, payload->bytes, payload->size);
+    return 0;
+}
+
+static int stop_node(lua_State *lua) {
+    ao_stop_node_at(here(lua), self(lua), lua_isnone(lua, 1) ? ao_name(self(lua)) : argument_text(lua, 1));
+    return 0;
+}
+
+static int restart(lua_State *lua) {
+    ao_restart_config config = {0};
+    READ_SETTINGS(lua, 1, {"after_us", SETTING_INTEGER, &config.after_us},
+                  {"version", SETTING_COUNT, &config.version});
+    ao_restart_at(here(lua), self(lua), config);
+    return 0;
+}
+
+static int last_start(lua_State *lua) {
+    static const char *const causes[] = {
+        [AO_STARTED] = "start", [AO_CRASHED] = "crash", [AO_RESTARTED] = "restart"};
+    ao_start start = ao_last_start(node_to_read(lua, 1));
+    lua_createtable(lua, 0, 4);
+    lua_pushstring(lua, causes[start.cause]);
+    lua_setfield(lua, -2, "cause");
+    lua_pushinteger(lua, start.count);
+    lua_setfield(lua, -2, "count");
+    lua_pushinteger(lua, start.version);
+    lua_setfield(lua, -2, "version");
+    wire_push(lua, start.payload, start.size);
+    lua_setfield(lua, -2, "payload");
+    return 1;
+}
+
 static int random_below(lua_State *lua) {
     const char *stream = argument_text(lua, 1);
     int64_t bound = argument_integer(lua, 2);
@@ -154,6 +200,11 @@ const api_function handler_functions[] = {{"send", send_message, IN_HANDLER},
                                           {"token_cancel", token_cancel, IN_HANDLER},
                                           {"effect", effect, IN_HANDLER},
                                           {"maybe", maybe, IN_HANDLER},
+                                          {"choose", choose_answer, IN_HANDLER},
+                                          {"start_node", start_node, IN_HANDLER},
+                                          {"stop_node", stop_node, IN_HANDLER},
+                                          {"restart", restart, IN_HANDLER},
+                                          {"last_start", last_start, READING},
                                           {"random", random_below, IN_HANDLER | IN_WORKLOAD},
                                           {"random_open", random_open, IN_HANDLER | IN_WORKLOAD},
                                           {0}};

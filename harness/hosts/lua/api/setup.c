@@ -1,6 +1,7 @@
 /* The Lua functions that declare links, the contract, commands and checks, and that read options. */
 #include "lua/api/modules.h"
 #include "lua/data/json.h"
+#include "lua/data/wire.h"
 #include "lua/runtime/place.h"
 #include "lua/runtime/world.h"
 
@@ -18,6 +19,7 @@ static int add_link(lua_State *lua) {
     READ_SETTINGS(lua, 1, {"from", SETTING_NAMES, &config.from}, {"to", SETTING_NAMES, &config.to},
                   {"type", SETTING_NAMES, &config.type}, {"both_ways", SETTING_BOOLEAN, &config.both_ways},
                   {"allow", SETTING_ALLOW, &config.allow}, {"ordered", SETTING_BOOLEAN, &config.ordered},
+                  {"causal", SETTING_BOOLEAN, &config.causal},
                   {"latency_us", SETTING_TIME, &config.latency_us},
                   {"max_delay_us", SETTING_TIME, &config.max_delay_us});
     if (declaring(lua)) ao_link_at(here(lua), declaring(lua), config);
@@ -32,7 +34,9 @@ static int contract(lua_State *lua) {
         {"max_crashes", SETTING_BUDGET, &config.max_crashes},
         {"max_delay_us", SETTING_TIME, &config.max_delay_us},
         {"max_outage_us", SETTING_TIME, &config.max_outage_us},
-        {"max_events", SETTING_BUDGET, &config.max_events});
+        {"max_events", SETTING_BUDGET, &config.max_events},
+        {"max_skew_us", SETTING_TIME, &config.max_skew_us},
+        {"max_drift_percent", SETTING_BOUND, &config.max_drift_percent});
     if (declaring(lua)) ao_contract_at(here(lua), declaring(lua), config);
     return 0;
 }
@@ -40,8 +44,25 @@ static int contract(lua_State *lua) {
 static int command(lua_State *lua) {
     const char *node = argument_text(lua, 1), *type = argument_text(lua, 2);
     int64_t at_us = argument_integer(lua, 3);
+    ao_window window = {at_us, at_us};
+    bool has_window = !lua_isnoneornil(lua, 5);
+    READ_SETTINGS(lua, 5, {"earliest_us", SETTING_INTEGER, &window.earliest_us},
+                  {"latest_us", SETTING_INTEGER, &window.latest_us});
+    if (!declaring(lua)) return 0;
+    const char *arguments = json_of_arguments(lua, 4);
+    if (has_window)
+        ao_command_within_at(here(lua), declaring(lua), node, type, at_us, window, "%s", arguments);
+    else
+        ao_command_at(here(lua), declaring(lua), node, type, at_us, "%s", arguments);
+    return 0;
+}
+
+static int store_fill(lua_State *lua) {
+    const char *node = argument_text(lua, 1), *key = argument_text(lua, 2);
+    const ao_text *value = wire_encode(lua, 3, WIRE_STRICT);
     if (declaring(lua))
-        ao_command_at(here(lua), declaring(lua), node, type, at_us, "%s", json_of_arguments(lua, 4));
+        ao_store_fill_at(here(lua), ao_find_at(here(lua), node), key, value->size ? value->bytes : NULL,
+                         value->size);
     return 0;
 }
 
@@ -52,7 +73,8 @@ static int token_kind(lua_State *lua) {
     const char *where = places[AO_EXTERNAL];
     READ_SETTINGS(lua, 2, {"where", SETTING_TEXT, &where},
                   {"at_most_once", SETTING_BOOLEAN, &config.at_most_once},
-                  {"replicas", SETTING_NAMES, &config.replicas});
+                  {"replicas", SETTING_NAMES, &config.replicas},
+                  {"issued_at_once", SETTING_BOOLEAN, &config.issued_at_once});
     config.where = (ao_where)choose(lua, "place for a token called", where, places);
     if (declaring(lua)) ao_token_kind_at(here(lua), declaring(lua), config);
     return 0;
@@ -158,6 +180,7 @@ static int option_has(lua_State *lua) {
 const api_function setup_functions[] = {{"link", add_link, IN_SETUP},
                                         {"contract", contract, IN_SETUP},
                                         {"command", command, IN_SETUP | IN_WORKLOAD},
+                                        {"store_fill", store_fill, IN_SETUP},
                                         {"token_kind", token_kind, IN_SETUP},
                                         {"check", add_check, IN_SETUP},
                                         {"agree", agree, IN_SETUP},

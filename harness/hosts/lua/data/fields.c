@@ -5,7 +5,7 @@
 #include "lua/data/wire.h"
 #include "lua/repeatable/keys.h"
 
-enum { FLOAT_DECIMALS = 6, MAX_FIELDS = 1000000 };
+enum { DEFAULT_DECIMALS = 6, MOST_DECIMALS = 17, MAX_FIELDS = 1000000 };
 
 static const char mark_key;
 
@@ -13,6 +13,7 @@ typedef struct writer {
     lua_State *lua;
     ao_fields *out;
     size_t count;
+    int decimals;
 } writer;
 
 /* A marked value is a table that holds it, with a metatable that holds the mark. */
@@ -72,15 +73,32 @@ static void write_entries(writer *writer, int table, int depth) {
 static void write_table(writer *writer, const char *name, int table, int depth) {
     wire_check_nesting(writer->lua, depth);
     field_mark mark = fields_unwrap(writer->lua, table);
-    if (mark == MARK_VARIES) {
-        ao_field_varies(writer->out);
+    if (mark == MARK_VARIES || mark >= MARK_DECIMALS) {
+        int outer = writer->decimals;
+        if (mark == MARK_VARIES) ao_field_varies(writer->out);
+        if (mark >= MARK_DECIMALS) writer->decimals = (int)(mark - MARK_DECIMALS);
         luaL_checkstack(writer->lua, LUA_MINSTACK, NULL);
         write_value(writer, name, lua_gettop(writer->lua), depth + 1);
+        writer->decimals = outer;
         return;
     }
     ao_field_open(writer->out, name, mark == MARK_SET ? AO_SET : AO_MAP);
     write_entries(writer, mark ? lua_gettop(writer->lua) : table, depth);
     ao_field_close(writer->out);
+}
+
+/* Lua's 3.0 is the field 3, so at a stated precision 2.999 and 3.001 may be that too. Stored digests rely on
+ * the default leaving them floats. */
+static void write_float(const writer *writer, const char *name, double value) {
+    bool is_stated = writer->decimals != UNSTATED_DECIMALS;
+    char digits[64], *rest = "";
+    bool fits = is_stated && value > -0x1p62 && value < 0x1p62;
+    if (fits) snprintf(digits, sizeof digits, "%.*f", writer->decimals, value);
+    int64_t whole = fits ? strtoll(digits, &rest, 10) : 0;
+    if (fits && !rest[strspn(rest, ".0")])
+        ao_field_int(writer->out, name, whole);
+    else
+        ao_field_float(writer->out, name, value, is_stated ? writer->decimals : DEFAULT_DECIMALS);
 }
 
 static void write_value(writer *writer, const char *name, int index, int depth) {
@@ -93,7 +111,7 @@ static void write_value(writer *writer, const char *name, int index, int depth) 
     else if (is_whole)
         ao_field_int(writer->out, name, whole);
     else if (type == LUA_TNUMBER)
-        ao_field_float(writer->out, name, lua_tonumber(lua, index), FLOAT_DECIMALS);
+        write_float(writer, name, lua_tonumber(lua, index));
     else if (type != LUA_TSTRING)
         ao_field_text(writer->out, name,
                       type != LUA_TBOOLEAN        ? NULL
@@ -105,8 +123,14 @@ static void write_value(writer *writer, const char *name, int index, int depth) 
         ao_field_bytes(writer->out, name, lua_tostring(lua, index), lua_rawlen(lua, index));
 }
 
-void fields_write(lua_State *lua, int index, ao_fields *out) {
-    writer writer = {lua, out, 0};
+int fields_require_decimals(lua_State *lua, int64_t decimals) {
+    if (decimals < 0 || decimals > MOST_DECIMALS)
+        mistake(lua, "a float must have 0 to %d decimals", MOST_DECIMALS);
+    return (int)decimals;
+}
+
+void fields_write(lua_State *lua, int index, int decimals, ao_fields *out) {
+    writer writer = {lua, out, 0, decimals};
     index = lua_absindex(lua, index);
     if (lua_istable(lua, index) && !fields_unwrap(lua, index))
         write_entries(&writer, index, 0);
@@ -123,5 +147,11 @@ static int field_set(lua_State *lua) {
     return wrap(lua, MARK_SET);
 }
 
-const api_function field_functions[] = {
-    {"field_varies", field_varies, ANYWHERE}, {"field_set", field_set, ANYWHERE}, {0}};
+static int field_float(lua_State *lua) {
+    return wrap(lua, (field_mark)(MARK_DECIMALS + fields_require_decimals(lua, argument_integer(lua, 2))));
+}
+
+const api_function field_functions[] = {{"field_float", field_float, ANYWHERE},
+                                        {"field_varies", field_varies, ANYWHERE},
+                                        {"field_set", field_set, ANYWHERE},
+                                        {0}};

@@ -135,27 +135,31 @@ static int random_seed(lua_State *lua) {
     return 0;
 }
 
-static int64_t now_us(lua_State *lua) {
-    return state_of(lua)->phase & (IN_HANDLER | IN_CHECK) ? ao_now() : 0;
+static bool is_in_run(lua_State *lua) {
+    return state_of(lua)->phase & (IN_HANDLER | IN_CHECK);
+}
+
+static int64_t calendar_seconds(lua_State *lua) {
+    return (is_in_run(lua) ? ao_wall_clock(ao_self()) : AO_EPOCH_US) / AO_SECONDS(1);
 }
 
 static int virtual_time(lua_State *lua) {
     if (!lua_isnoneornil(lua, 1)) return call_original(lua);
-    lua_pushinteger(lua, (AO_EPOCH_US + now_us(lua)) / AO_SECONDS(1));
+    lua_pushinteger(lua, calendar_seconds(lua));
     return 1;
 }
 
 static int virtual_date(lua_State *lua) {
     lua_settop(lua, 2);
     if (lua_isnil(lua, 2)) {
-        lua_pushinteger(lua, (AO_EPOCH_US + now_us(lua)) / AO_SECONDS(1));
+        lua_pushinteger(lua, calendar_seconds(lua));
         lua_replace(lua, 2);
     }
     return call_original(lua);
 }
 
 static int virtual_clock(lua_State *lua) {
-    lua_pushnumber(lua, (double)now_us(lua) / 1e6);
+    lua_pushnumber(lua, is_in_run(lua) ? (double)ao_monotonic_clock(ao_self()) / 1e6 : 0);
     return 1;
 }
 

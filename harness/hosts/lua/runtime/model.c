@@ -1,11 +1,13 @@
 /* Reads a model's name, options and scenarios from the table that its file returns. */
 #include "lua/runtime/model.h"
 
+#include "kit/value.h"
 #include "lua/api/modules.h"
 #include "lua/repeatable/keys.h"
 #include "lua/runtime/chunk.h"
 #include "lua/runtime/world.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -67,6 +69,32 @@ static void read_scenario(lua_State *lua, int table, void *item, int number) {
     scenario->user = memcpy(must_have(malloc(sizeof number)), &number, sizeof number);
 }
 
+/* It is the same whatever its line ends and byte order mark. */
+static uint64_t hash_file(lua_State *lua, const char *path) {
+    static ao_text clean;
+    const ao_text *content = source_read(path);
+    if (!content) mistake(lua, "\"rules_files\" names %s, which cannot be read: %s", path, strerror(errno));
+    ao_text_clear(&clean);
+    for (size_t at = content->size >= 3 && !memcmp(content->bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+         at < content->size; at++)
+        if (content->bytes[at] != '\r' || content->bytes[at + 1] != '\n')
+            ao_text_add_bytes(&clean, content->bytes + at, 1);
+    return value_hash(clean.bytes, clean.size);
+}
+
+static uint64_t hash_rules(lua_State *lua, int table) {
+    uint64_t sum = 0;
+    if (lua_getfield(lua, table, "rules_files") == LUA_TNIL) return 0;
+    int list = lua_gettop(lua), count = keys_push(lua, list);
+    for (int number = 1; number <= count; number++) {
+        lua_settop(lua, list);
+        if (lua_rawgeti(lua, list, number) != LUA_TSTRING)
+            mistake(lua, "\"rules_files\" must be a list of paths, as in {\"game/Rules.lua\"}");
+        sum += hash_file(lua, source_resolve(lua_tostring(lua, -1)));
+    }
+    return sum;
+}
+
 static void read_model(lua_State *lua, void *unused) {
     (void)unused;
     static int no_scenario;
@@ -74,14 +102,16 @@ static void read_model(lua_State *lua, void *unused) {
     model_push(lua);
     int table = lua_gettop(lua);
     READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &model.name}, {"summary", SETTING_TEXT, &model.summary},
-                  {"rules", SETTING_COUNT, &model.rules}, {"setup", SETTING_FUNCTION, NULL},
-                  {"scenarios", SETTING_TABLE, NULL}, {"options", SETTING_TABLE, NULL},
-                  {"tests", SETTING_TABLE, NULL}, {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
+                  {"rules", SETTING_COUNT, &model.rules}, {"rules_files", SETTING_TABLE, NULL},
+                  {"setup", SETTING_FUNCTION, NULL}, {"scenarios", SETTING_TABLE, NULL},
+                  {"options", SETTING_TABLE, NULL}, {"tests", SETTING_TABLE, NULL},
+                  {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
                   {"max_instructions", SETTING_INTEGER, &the_limits.instructions});
     if (!model.name || !*model.name) mistake(lua, "the model needs a name");
     if (the_limits.memory_mb < 1 || the_limits.memory_mb > MAX_MEMORY_MB)
         mistake(lua, "\"max_memory_mb\" must be from 1 to %d", MAX_MEMORY_MB);
     if (the_limits.instructions < 1) mistake(lua, "\"max_instructions\" must be above 0");
+    model.rules_hash = hash_rules(lua, table);
     model.options = read_list(lua, table, "options", sizeof(ao_option), read_option);
     model.scenarios = read_list(lua, table, "scenarios", sizeof(ao_scenario), read_scenario);
     if (!model.scenarios || !model.scenarios->name) model.scenarios = only;

@@ -81,7 +81,7 @@ static bool is_ready(ao_node *node, const ao_message *command) {
 static void write_payload(lua_State *lua, void *argument) {
     const delivery *delivery = argument;
     push_payload(lua, delivery->message);
-    fields_write(lua, -1, delivery->out);
+    fields_write(lua, -1, UNSTATED_DECIMALS, delivery->out);
 }
 
 /* The set-up state does it, so that a trace leaves the nodes' memory alone. */
@@ -113,7 +113,7 @@ void node_push_fields(lua_State *lua) {
 
 static void write_fields(lua_State *lua, void *out) {
     node_push_fields(lua);
-    fields_write(lua, -1, out);
+    fields_write(lua, -1, state_of(lua)->node->decimals, out);
 }
 
 static void fields(ao_node *handle, ao_fields *out) {
@@ -124,10 +124,9 @@ static void fields(ao_node *handle, ao_fields *out) {
 }
 
 static void reset(ao_node *handle, void *user) {
-    (void)handle;
     node *node = user;
     state_restore(&node->state);
-    if (!ao_now()) node->last_command = 0;
+    if (!ao_last_start(handle).count) node->last_command = 0;
 }
 
 static void load(lua_State *lua, void *unused) {
@@ -152,16 +151,17 @@ static void add_to_world(node *node, ao_site site, ao_node_config config) {
     node->handle = ao_add_node_at(site, ao_current_world(), config);
     ao_add_memory(node->handle, (ao_memory){.reset = reset, .user = node});
     for (handler *each = node->handlers; each; each = each->next)
-        ao_on_at(each->site, node->handle, each->type,
-                 (ao_handler){handle, each->ready ? is_ready : NULL, each->optional, describe, each});
+        ao_on_at(
+            each->site, node->handle, each->type,
+            (ao_handler){handle, each->ready ? is_ready : NULL, each->optional, describe, each, each->allow});
 }
 
 static int add_node(lua_State *lua) {
     state *state = state_of(lua);
     ao_node_config config = {.name = ao_intern(argument_text(lua, 1))};
     argument_require(lua, 2, LUA_TFUNCTION);
-    READ_SETTINGS(lua, 3, {"allow", SETTING_ALLOW, &config.allow},
-                  {"process", SETTING_TEXT, &config.process});
+    READ_SETTINGS(lua, 3, {"allow", SETTING_ALLOW, &config.allow}, {"process", SETTING_TEXT, &config.process},
+                  {"stopped", SETTING_BOOLEAN, &config.stopped});
     lua_settop(lua, 2);
     if (state->node && state->node->name == config.name)
         state->node->function = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -191,7 +191,8 @@ static int on(lua_State *lua) {
     handler declared = {.node = state_of(lua)->node, .type = ao_intern(argument_text(lua, 1))};
     argument_require(lua, 2, LUA_TFUNCTION);
     READ_SETTINGS(lua, 3, {"ready", SETTING_FUNCTION, &declared.ready},
-                  {"optional", SETTING_BOOLEAN, &declared.optional}, {"site", SETTING_FUNCTION, NULL});
+                  {"optional", SETTING_BOOLEAN, &declared.optional},
+                  {"allow", SETTING_ALLOW, &declared.allow}, {"site", SETTING_FUNCTION, NULL});
     if (!lua_istable(lua, 3) || !lua_getfield(lua, 3, "site")) lua_settop(lua, 2);
     declared.site = place_of_function(lua);
     lua_settop(lua, 2);
@@ -217,6 +218,10 @@ static int on_start(lua_State *lua) {
 
 static int declare_fields(lua_State *lua) {
     if (!lua_isfunction(lua, 1)) argument_require(lua, 1, LUA_TTABLE);
+    int64_t decimals = UNSTATED_DECIMALS;
+    READ_SETTINGS(lua, 2, {"decimals", SETTING_INTEGER, &decimals});
+    state_of(lua)->node->decimals =
+        decimals == UNSTATED_DECIMALS ? UNSTATED_DECIMALS : fields_require_decimals(lua, decimals);
     state_of(lua)->node->fields_site = here(lua);
     return keep_once(lua, &state_of(lua)->node->fields, "fields");
 }

@@ -36,7 +36,7 @@ static void release(void *released) {
     free(world);
 }
 
-static world *current_world(void) {
+world *world_current(void) {
     world *world = worlds;
     while (world && world->handle != ao_current_world()) world = world->next;
     return world;
@@ -91,12 +91,12 @@ static void call_workload(lua_State *lua, void *unused) {
 
 void world_list_workload(ao_world *world) {
     (void)world;
-    world_run_outside_nodes(current_world(), IN_WORKLOAD, call_workload, NULL);
+    world_run_outside_nodes(world_current(), IN_WORKLOAD, call_workload, NULL);
 }
 
 node *world_find_node(lua_State *lua, const char *name) {
     static ao_text names;
-    const world *world = current_world();
+    const world *world = world_current();
     if (!world || !world->nodes) mistake(lua, "there is no node \"%s\", because no script is open", name);
     ao_text_clear(&names);
     for (node *node = world->nodes; node; node = node->next) {

@@ -13,6 +13,7 @@ typedef struct handler {
     const char *type;
     ao_site site;
     int function, ready; /* references in the registry, like all such members; 0 for none */
+    unsigned allow;
     bool optional, takes_payload_only;
     struct handler *next;
 } handler;
@@ -22,6 +23,7 @@ typedef struct node {
     const char *name;
     ao_node *handle;
     int function, start, fields;
+    int decimals;
     ao_site fields_site;
     uint64_t last_command; /* the id of the last whose handler began; it outlives a crash */
     handler *handlers;
@@ -46,6 +48,9 @@ typedef struct world {
     struct world *next;
     ao_world *handle;
 } world;
+
+/* The one that the harness is running, or NULL. */
+world *world_current(void);
 
 /* The callbacks of a scenario, whose `user` points to its number. */
 void world_set_up(ao_world *world);

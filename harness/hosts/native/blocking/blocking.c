@@ -57,14 +57,12 @@ static void empty_inbox(blocking_node *self, bool keep_messages) {
     self->taken = NULL;
 }
 
-/* Losing the inbox in a crash would lose messages on links that may not. At time 0 it holds only an earlier
- * run's. */
+/* Losing the inbox in a crash or a restart would lose messages on links that may not. */
 static void reset(ao_node *node, void *user) {
-    (void)node;
     blocking_node *self = user;
     fiber_discard(&self->fiber);
     self->wanted = NULL;
-    empty_inbox(self, ao_now() > 0);
+    empty_inbox(self, ao_last_start(node).cause != AO_STARTED);
 }
 
 static void destroy(void *user) {
@@ -224,11 +222,12 @@ const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config)
     if (config.key_size && config.payload) memcpy(key, config.payload, config.key_size);
     ao_send_at(site, node, config.to, config.type, config.payload, config.size);
     ao_receive_config wanted = {config.reply ? config.reply : config.type, config.timeout_us, config.to};
-    for (int64_t end_us = ao_now() + config.timeout_us;;) {
+    for (int64_t end_us = ao_monotonic_clock(node) + config.timeout_us;;) {
         const ao_message *reply = ao_receive_at(site, node, wanted);
         if (!reply || !ao_counts()) return reply;
         if (reply->size >= config.key_size && !memcmp(reply->payload, key, config.key_size)) return reply;
-        if (config.timeout_us) wanted.timeout_us = end_us > ao_now() ? end_us - ao_now() : 1;
+        int64_t left_us = end_us - ao_monotonic_clock(node);
+        if (config.timeout_us) wanted.timeout_us = left_us > 0 ? left_us : 1;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Clocks and sleeps for node code, on the virtual clock. */
+/* Clocks and sleeps for node code, on its own node's clocks. */
 #include "isolate.h"
 
 #include <anyorder/blocking.h>
@@ -14,7 +14,7 @@ static int64_t now_us(clockid_t clock) {
     isolate_required("time");
     bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
                        clock == CLOCK_REALTIME_ALARM || clock == CLOCK_TAI;
-    return ao_now() + (is_calendar ? AO_EPOCH_US : UPTIME_AT_START_US);
+    return is_calendar ? ao_wall_clock(ao_self()) : ao_monotonic_clock(ao_self()) + UPTIME_AT_START_US;
 }
 
 time_t STAND_IN(time)(time_t *copy) {
