@@ -277,7 +277,8 @@ static bool scan_rate(scanner *scanner, fault *fault) {
 }
 
 static void print_rate(text *out, const fault *fault) {
-    text_format(out, "%g%%", (double)fault_signed_length(fault) / DRIFT_OF_ONE_PERCENT);
+    text_format(out, "%s%g%%", fault->value == CLOCK_BEHIND ? "-" : "",
+                (double)fault->length_us / DRIFT_OF_ONE_PERCENT);
 }
 
 typedef enum slot_kind {

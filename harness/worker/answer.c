@@ -43,8 +43,9 @@ static void answer_with_optional_commands(const trial *trial) {
 }
 
 static void answer_with_kinds(const trial *trial) {
+    unsigned allowed = trial->world->contract->allowed | (trial->context.has_windows ? FLAG_WINDOWS : 0);
     FOR_EACH_FAULT_KIND(kind)
-        if (fault_kind_is_allowed(kind, trial->world->contract->allowed))
+        if (fault_kind_is_allowed(kind, allowed))
             journal_add(trial->runner->monitor.journal,
                         &(record){.kind = RECORD_ANSWER,
                                   .detail = ANSWER_KIND,

@@ -11,6 +11,7 @@ foreach(tool anyorder anyorder-other-lua)
         add_shell_test(lua/${tool}/${name} ${name}.sh ${tool})
     endforeach()
 endforeach()
-foreach(name guidance layouts manual memory mistakes model_file nothing_less parse_tab planted_bugs repeatable)
+foreach(name guidance histories layouts manual memory mistakes model_file nothing_less parse_tab planted_bugs repeatable
+        wider_world)
     add_shell_test(lua/${name} ${name}.sh anyorder)
 endforeach()

@@ -7,6 +7,8 @@ model=$HERE/frozen/whole_api.lua
 grep -q '^expect digest' "$HERE/frozen/whole_api.order" || fail "the schedule pins no digest"
 exits 0 "$anyorder" replay "$model" "$HERE/frozen/whole_api.order" --strict
 exits 0 "$anyorder" test "$model"
+exits 0 "$anyorder" replay "$HERE"/frozen/wider_api.{lua,order} --strict
+says 'outcome 3 1704067205000000 9000000 1704067205 9.0 8000000'
 
 # The definitions for editors name exactly what the module has, and the frozen model uses each.
 node_model '' '' 'tests = {names = function() for name in pairs(ao) do print(name) end end}'

@@ -10,6 +10,7 @@ git -C upstream add .
 git -C upstream -c user.name=test -c user.email=test@localhost commit --quiet --message import
 
 cp -r "$ROOT/model/payments" project
+printf 'tea 5\n' >project/prices.txt
 cat >project/CMakeLists.txt <<C
 cmake_minimum_required(VERSION 3.20)
 project(outside C)
@@ -17,6 +18,7 @@ include(FetchContent)
 FetchContent_Declare(anyorder GIT_REPOSITORY "file://$PWD/upstream" GIT_TAG $(git -C upstream rev-parse HEAD))
 FetchContent_MakeAvailable(anyorder)
 add_subdirectory(payments)
+anyorder_add_model(ruled SOURCES "$ROOT/model/shop/shop.c" RULES_FILES prices.txt)
 C
 exits 0 env CC="$COMPILER" cmake -S project -B build -G Ninja
 exits 0 cmake --build build
@@ -26,4 +28,14 @@ for engine in random libfuzzer afl; do
     has_engine payments $engine || continue
     exits 1 build/payments/payments fuzz --engine $engine --seed 1 --runs 100000 --json
     json_is '.failures[0] | [.kind, .property, .faults] | join(" ")' 'token-twice payout 1'
+done
+
+# A build notices when the rules' files change, though not their line ends.
+printf 'anyorder 1\nmodel shop\n' >plain.order
+exits 0 build/ruled keep plain.order --json
+seed=$(json .file)
+for change in '0 \xef\xbb\xbftea 5\r\n' '3 tea 6\n'; do
+    printf '%b' "${change#* }" >project/prices.txt
+    exits 0 cmake --build build --target ruled
+    exits "${change%% *}" build/ruled replay "$seed" --strict
 done

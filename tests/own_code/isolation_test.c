@@ -91,6 +91,19 @@ TEST(clocks_and_sleeps_are_virtual) {
     ao_script_close(script);
 }
 
+TEST(clocks_and_sleeps_follow_their_own_nodes_steps_and_drift) {
+    ao_script *script = ao_script_open(ao_program_model(), .set = "clock=1", .without_commands = true,
+                                       .on_failure = fail_test);
+    ao_script_fault(script, "clock A by -30s at 1s\ndrift sleeper by -10%");
+    ao_script_run_for(script, AO_MS(4444));
+    assert_int_equal(*(long *)ao_state(ao_find("sleeper")), 0);
+    ao_script_run_for(script, AO_MS(1));
+    assert_int_equal(*(long *)ao_state(ao_find("sleeper")), 4);
+    assert_int_equal(call(script, "A", call_seconds_now), AO_EPOCH_US / 1000000 - 26);
+    assert_int_equal(call(script, "B", call_seconds_now), AO_EPOCH_US / 1000000 + 4);
+    ao_script_close(script);
+}
+
 TEST(random_numbers_follow_the_workload_or_the_codes_own_seed) {
     ao_script *first = open_legacy(1), *again = open_legacy(1), *other = open_legacy(2);
     long drawn = call(first, "A", call_roll);
@@ -128,6 +141,7 @@ int main(void) {
         cmocka_unit_test(getopt_and_strtok_keep_their_place_for_each_node_until_it_crashes),
         cmocka_unit_test(functions_are_wrapped_even_if_static_or_called_in_their_own_file),
         cmocka_unit_test(clocks_and_sleeps_are_virtual),
+        cmocka_unit_test(clocks_and_sleeps_follow_their_own_nodes_steps_and_drift),
         cmocka_unit_test(random_numbers_follow_the_workload_or_the_codes_own_seed),
         cmocka_unit_test(a_crash_releases_that_nodes_heap_alone),
     };

@@ -60,10 +60,14 @@ static void setup(ao_world *world) {
               "*", handle);
     ao_on(ao_add_node(world, "plain"), "*", handle);
     ao_isolate(ao_add_blocking_node(world, "sleeper", .state_size = sizeof(long), .start = sleeper));
+    ao_contract(world, .allow = ao_option_int("clock") ? AO_CLOCK : 0);
     ao_command(world, ao_option_text("node"), ao_option_text("command"), 0, NULL);
 }
 
-static const ao_option options[] = {
-    {"command", .fallback = "Begin"}, {"node", .fallback = "A"}, {.name = "close"}, {0}};
+static const ao_option options[] = {{"command", .fallback = "Begin"},
+                                    {"node", .fallback = "A"},
+                                    {.name = "clock", .summary = "1 lets clocks be wrong"},
+                                    {.name = "close"},
+                                    {0}};
 
 AO_MODEL("legacy", .setup = setup, .options = options);

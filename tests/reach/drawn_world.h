@@ -6,12 +6,26 @@
 
 enum { MOST_NODES = 5, TYPES = 4, MOST_SEEN = 400, NO_BOUND = -1 };
 
+/* From this seed on, worlds also have redelivery, causal links, clocks, windows, and nodes that come and go.
+ */
+enum { FIRST_WIDER_WORLD = 5000, MOST_COMMANDS = 3 };
+
+typedef struct drawn_command {
+    int node, type;
+    int64_t at_us;
+    ao_window window; /* just its time, if it has none */
+} drawn_command;
+
 typedef struct drawn_contract {
     int nodes;
     unsigned node_flags[MOST_NODES], link_flags[MOST_NODES][MOST_NODES];
-    bool ordered[MOST_NODES][MOST_NODES];
+    bool ordered[MOST_NODES][MOST_NODES], causal[MOST_NODES][MOST_NODES];
     int64_t latency_us[MOST_NODES][MOST_NODES];
     int64_t horizon_us, max_drops, max_crashes, max_delay_us, max_outage_us; /* or NO_BOUND */
+    int64_t max_skew_us, max_drift_percent;
+    bool has_changes; /* nodes restart, and start and stop the last one */
+    int command_count;
+    drawn_command commands[MOST_COMMANDS];
 } drawn_contract;
 
 typedef enum seen_kind { SEEN_MESSAGE, SEEN_TIMER, SEEN_COMMAND, SEEN_START } seen_kind;
@@ -24,6 +38,7 @@ typedef struct seen_list {
         int from, node, type, effects;
         int64_t at_us;
     } all[MOST_SEEN];
+    int64_t monotonic_us[MOST_NODES], true_us[MOST_NODES]; /* at each node's last handler */
 } seen_list;
 
 extern const char *const node_names[MOST_NODES], *const message_names[TYPES], *const timer_names[TYPES];

@@ -17,11 +17,16 @@ static uint32_t hash_orders(const seen_list *seen) {
     return (uint32_t)(hash >> 32);
 }
 
-static void print_event(const seen_list *seen, const struct seen *event, bool with_node) {
+static int occurrence_of(const seen_list *seen, const struct seen *event) {
     int occurrence = 0;
     for (const struct seen *one = seen->all; one <= event; one++)
         occurrence += one->kind == event->kind && one->node == event->node && one->from == event->from &&
                       one->type == event->type;
+    return occurrence;
+}
+
+static void print_event(const seen_list *seen, const struct seen *event, bool with_node) {
+    int occurrence = occurrence_of(seen, event);
     if (event->kind == SEEN_MESSAGE)
         printf("%s->%s M%d #%d", node_names[event->from], node_names[event->node], event->type, occurrence);
     else
@@ -86,12 +91,51 @@ static bool print_outage(uint64_t *random, const seen_list *seen, const struct s
     return true;
 }
 
+static bool print_move(uint64_t *random, const seen_list *seen) {
+    const drawn_command *moved =
+        &the_contract.commands[draw_below(random, (uint64_t)the_contract.command_count)];
+    int64_t from_us = moved->window.earliest_us, room_us = moved->window.latest_us - from_us;
+    int occurrence = 0;
+    for (const drawn_command *one = the_contract.commands; one <= moved; one++)
+        occurrence += one->node == moved->node && one->type == moved->type;
+    if (room_us)
+        printf("move command %s C%d #%d to %" PRId64 "us", node_names[moved->node], moved->type, occurrence,
+               from_us + draw_length_us(random, seen, from_us, room_us));
+    return room_us;
+}
+
+static bool print_clock_fault(uint64_t *random, const struct seen *event, bool drifts) {
+    if (!(the_contract.node_flags[event->node] & AO_CLOCK) || (drifts && !the_contract.max_drift_percent))
+        return false;
+    int64_t size = 1 + (int64_t)draw_below(random, (uint64_t)(drifts ? the_contract.max_drift_percent
+                                                                     : the_contract.max_skew_us));
+    printf("%s %s by %s%" PRId64 "%s", drifts ? "drift" : "clock", node_names[event->node],
+           draw_below(random, 2) ? "-" : "", size, drifts ? "%" : "us");
+    printf(" at %" PRId64 "us", (int64_t)draw_below(random, (uint64_t)event->at_us + 1));
+    return true;
+}
+
+static bool print_wider_fault(uint64_t *random, const seen_list *seen, const struct seen *event) {
+    if (ao_option_has("kind", "move")) return print_move(random, seen);
+    if (!ao_option_has("kind", "redeliver"))
+        return print_clock_fault(random, event, ao_option_has("kind", "drift"));
+    if (event->kind != SEEN_MESSAGE || !(the_contract.link_flags[event->from][event->node] & AO_REDELIVER))
+        return false;
+    printf("redeliver %s->%s from M%d #%d after %" PRId64 "us", node_names[event->from],
+           node_names[event->node], event->type, occurrence_of(seen, event),
+           draw_length_us(random, seen, event->at_us, the_contract.max_delay_us));
+    return true;
+}
+
 static void print_schedule(const seen_list *seen, uint64_t random, int64_t faults) {
     for (int tries = 0; faults && tries < 100; tries++) {
         const struct seen *event = &seen->all[draw_below(&random, (uint64_t)seen->count)];
         if (event->kind == SEEN_START) continue;
         printf("drawn: ");
-        faults -= (draw_below(&random, 2) ? print_event_fault : print_outage)(&random, seen, event);
+        if (ao_option_text("kind") && faults == 1)
+            faults -= print_wider_fault(&random, seen, event);
+        else
+            faults -= (draw_below(&random, 2) ? print_event_fault : print_outage)(&random, seen, event);
         printf("\n");
     }
 }
@@ -119,6 +163,7 @@ static const ao_option options[] = {
     {.name = "world", .summary = "its seed"},
     {.name = "draw", .summary = "the seed of a schedule to print"},
     {.name = "faults", .summary = "of that schedule"},
+    {.name = "kind", .summary = "of its last fault: redeliver, move, clock or drift"},
     {.name = "bug", .summary = "the order that fails; without it, a run's outcome is its order"},
     {0}};
 

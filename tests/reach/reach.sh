@@ -1,20 +1,21 @@
 #!/usr/bin/env bash
 # In drawn worlds, the order of events that a drawn legal schedule gives is found by `fuzz` and by `sweep`.
-# Usage: reach.sh FAULTS FIRST_WORLD WORLDS
+# Usage: reach.sh FAULTS FIRST_WORLD WORLDS [KIND], where one of the faults must be of that KIND
 # shellcheck source=../support/lib.sh
 source "$ROOT/tests/support/lib.sh"
-faults=$1 tool=$BIN/drawn-world
+faults=$1 kind=${4:-} tool=$BIN/drawn-world
 
 # Sets `order` from a schedule that is legal, fires in full and changes what some node sees.
 draw_order() {
     local draw plain
-    plain=$("$tool" run --set "world=$world" --json 2>/dev/null | jq -r '.results[0].outcome')
+    plain=$("$tool" run --set "world=$world" | sed -n 's/^PASS.*, outcome //p')
     for draw in {1..8}; do
         printf 'anyorder 2\nmodel drawn-world rules 1\n' >drawn.order
-        "$tool" run --set "world=$world" --set "draw=$((world * 10 + draw))" --set "faults=$faults" >story
+        "$tool" run --set "world=$world" --set "draw=$((world * 10 + draw))" --set "faults=$faults" --set "kind=$kind" >story
         sed -n 's/^ *drawn: \(.\)/\1/p' story | awk '!seen[$0]++' >>drawn.order
-        "$tool" replay drawn.order --set "world=$world" --strict --json >stdout 2>stderr || continue
-        order=$(json '.results[0].outcome')
+        grep -q "^$kind" drawn.order || return 1
+        "$tool" replay drawn.order --set "world=$world" --strict >stdout 2>stderr || continue
+        order=$(sed -n 's/^PASS.*, outcome //p' stdout)
         [[ "$order" == "$plain" ]] || return 0
     done
     return 1
@@ -37,4 +38,7 @@ for ((world = $2; world < $2 + $3; world++)); do
 done
 echo "$planted orders planted in $3 worlds; $found finds by the two searches"
 ((${#missed[@]} == 0)) || fail "$(printf '\n%s' "${missed[@]}")"
-((planted * 2 > $3 && found * 10 >= planted * 18)) || fail "too few were planted or found"
+# Few worlds allow a given kind, and have an order that it changes.
+fewest=$(($3 / 2 + 1))
+[[ -z "$kind" ]] || fewest=5
+((planted >= fewest && found * 10 >= planted * 18)) || fail "too few were planted or found"

@@ -1,6 +1,8 @@
 /* Runs tiny models inside the test's own process. */
 #include "bench.h"
 
+#include "sim/record_text.h"
+
 #include "schedule/order.h"
 #include "search/mutate.h"
 #include "search/plan.h"
@@ -103,4 +105,17 @@ bench *bench_search(void (*setup)(ao_world *world), const char *lines, unsigned 
     }
     if (bench->verdict.status == VERDICT_PASS) assert_true(fired > runs / 10);
     return bench;
+}
+
+const char *notes_of_run(void (*setup)(ao_world *world), const char *lines) {
+    const bench *bench = bench_run(setup, lines);
+    return bench->verdict.status == VERDICT_PASS ? notes() : bench->verdict.message;
+}
+
+const char *first_stale_reason(void) {
+    static text reason;
+    text_cut(&reason, 0);
+    FOR_EACH(record, the_bench.trace.records)
+        if (record->kind == RECORD_STALE && !reason.size) record_print(&reason, record);
+    return text_string(&reason);
 }

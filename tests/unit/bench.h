@@ -40,6 +40,10 @@ void bench_run_faults(bench *bench, const faults *faults, trace_level level);
 /* A handler's notes since the run began, with a blank between them. */
 void note(const char *format, ...) PRINTF(1, 2);
 const char *notes(void);
+/* bench_run(), and then the notes if it passed, or else the verdict's message. */
+const char *notes_of_run(void (*setup)(ao_world *world), const char *lines);
+/* Why the first stale fault of the last run is so, or "". */
+const char *first_stale_reason(void);
 /* Notes "TYPE@TIME". */
 void note_event(ao_node *node, const ao_message *message);
 

@@ -58,6 +58,36 @@ TEST(every_kind_of_line_prints_as_it_was_read) {
     assert_string_equal(reprint(whole), whole);
 }
 
+static const char wider[] = "anyorder 2\n"
+                            "model m rules 1 hash 00000000000000ff\n"
+                            "workload 0\n"
+                            "expect fail not-linearizable kv\n\n"
+                            "command   A Quit at 5s within 0ms to 6s {\"n\": 1}\n\n"
+                            "redeliver A->B from Pay #3\n"
+                            "redeliver A->B from from #3.2 after 40ms\n"
+                            "move      command A Quit #1 to 2s\n"
+                            "clock     A by -2s at 3s\n"
+                            "drift     A by 5%\n"
+                            "drift     A by -0.0001% at 1s\n";
+
+TEST(each_new_line_needs_version_2_and_prints_as_it_was_read) {
+    assert_string_equal(reprint(wider), wider);
+    const char *const lines[] = {" rules 1 hash 00000000000000ff",       "\nexpect fail not-linearizable kv",
+                                 "\ncommand A Go at 1s within 1s to 2s", "\nredeliver A->B from X #1",
+                                 "\nmove command A Go #1 to 0s",         "\nCLOCK A BY + 2 s AT 0s",
+                                 "\ndrift\tA by \342\210\2221.5 %\r\n"};
+    for (size_t at = 0; at < COUNT_OF(lines); at++) {
+        char file[100];
+        snprintf(file, sizeof file, "anyorder 1\nmodel m%s", lines[at]);
+        assert_contains(reprint(file), "anyorder 2\n");
+    }
+    assert_contains(reprint("anyorder 2\nmodel m\ndrift A by 90.5%"), "f:3: a drift is at most 90%");
+    assert_contains(reprint("anyorder 2\nmodel m\ndrift A by 1,5%"), "f:3: a drift is at most 90%");
+    assert_contains(reprint("anyorder 2\nmodel m\nredeliver A->B Pay #1"), "expected \"from\"");
+    assert_contains(reprint("anyorder 2\nmodel m\ncommand A Go at 3s within 1s to 2s"),
+                    "must include its own time");
+}
+
 static name_id draw_name(uint64_t *random) {
     static const char *const names[] = {"A",    "timer", "in", "start", "a b", "x->y", "<script>",  "\"q\"",
                                         "东家", "#1",    "a-", "{",     "k=v", "\\",   "é\xc2\xa0z"};
@@ -84,6 +114,7 @@ static fault draw_fault(uint64_t *random) {
                       : fault.kind == FAULT_LAG && coin                 ? EVENT_TIMER
                                                                         : EVENT_MESSAGE;
     if (fault.kind == FAULT_CRASH) kind = EVENT_MESSAGE + random_below(random, 4);
+    if (fault.kind == FAULT_MOVE) kind = EVENT_COMMAND;
     fault.event = draw_event(random, kind);
     if (kind == EVENT_CHOICE) fault.event.asks = fault.kind;
     if (fault.kind == FAULT_CHOOSE) fault.value = 1 + (uint32_t)random_below(random, 1000);
@@ -91,6 +122,8 @@ static fault draw_fault(uint64_t *random) {
         fault.until = draw_event(random, EVENT_MESSAGE), fault.until.occurrence += 100;
     if (fault_has_length(&fault))
         fault.length_us = (int64_t)(random_next(random) >> (20 + random_below(random, 44)));
+    if (fault_kind_is_of_clock(fault.kind)) fault.value = coin ? CLOCK_AHEAD : CLOCK_BEHIND;
+    if (fault.kind == FAULT_DRIFT) fault.length_us %= MAX_DRIFT + 1;
     if (fault.kind == FAULT_CRASH && coin) fault.effects = (uint32_t)random_below(random, 3);
     if (fault_rows[fault.kind].points == AT_TIME || (fault.kind == FAULT_CRASH && !coin)) {
         fault.event = (event_id){.node = draw_name(random)};
@@ -226,6 +259,7 @@ TEST(a_bad_log_line_is_reported_by_number) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_line_prints_as_it_was_read),
+        cmocka_unit_test(each_new_line_needs_version_2_and_prints_as_it_was_read),
         cmocka_unit_test(any_fault_survives_printing_and_parsing),
         cmocka_unit_test(files_as_people_save_and_type_them_mean_the_same),
         cmocka_unit_test(a_bad_line_is_named_with_its_cause),

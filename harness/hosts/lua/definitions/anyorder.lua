@@ -3,7 +3,8 @@
 -- one in C with its name after `ao_`, where there is one. Times are virtual microseconds.
 
 ---@alias anyorder.Names string|string[] a list, or one string with commas; a node's name may end in `*`
----@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers, everything and nothing
+---@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers, redeliver, clock,
+---everything and nothing
 ---@alias anyorder.Key integer|string
 ---@alias anyorder.Handler fun(payload: any, from: string?, type: string, id: integer?): any
 
@@ -22,6 +23,7 @@
 ---What a model's file returns.
 ---@class anyorder.Model: anyorder.Choice
 ---@field rules? integer
+---@field rules_files? string[] whose hash schedules carry
 ---@field setup? fun()
 ---@field scenarios? anyorder.Scenario[]
 ---@field options? anyorder.Option[]
@@ -39,7 +41,7 @@ ao.AFTER_HEAL = 1 << 62
 
 ---@param name string
 ---@param load fun(name: string) runs once, in the node's own Lua state; each run and each crash return to its result
----@param config? {allow?: anyorder.Allow, process?: string}
+---@param config? {allow?: anyorder.Allow, process?: string, stopped?: boolean}
 function ao.add_node(name, load, config) end
 
 ---@param name string
@@ -54,6 +56,7 @@ function ao.add_database(name, schema, config) end
 ---@field both_ways? boolean
 ---@field allow? anyorder.Allow
 ---@field ordered? boolean
+---@field causal? boolean
 ---@field latency_us? integer
 ---@field max_delay_us? integer
 
@@ -69,6 +72,8 @@ function ao.link(config) end
 ---@field max_delay_us? integer
 ---@field max_outage_us? integer
 ---@field max_events? integer
+---@field max_skew_us? integer
+---@field max_drift_percent? number
 
 ---@param config anyorder.Contract
 function ao.contract(config) end
@@ -78,10 +83,32 @@ function ao.contract(config) end
 ---@param type string
 ---@param at_us integer
 ---@param arguments? table<string, any> what JSON can hold
-function ao.command(node, type, at_us, arguments) end
+---@param window? {earliest_us?: integer, latest_us?: integer} when it may come instead; each is by default `at_us`
+function ao.command(node, type, at_us, arguments, window) end
+
+---@param node string that has been added
+---@param key string
+---@param value any
+function ao.store_fill(node, key, value) end
+
+---@class anyorder.History
+---@field specification? "register"|"counter"|"set"|"queue"|"lock"
+---@field step? fun(state: any, operation: string, ...): any, any gives the next state and the result
+---@field initial? any
+---@field max_steps? integer
+
+---@param name string
+---@param config anyorder.History
+function ao.history(name, config) end
+
+---@class anyorder.TokenKind
+---@field where? "external"|"store"|"memory"
+---@field at_most_once? boolean
+---@field replicas? anyorder.Names
+---@field issued_at_once? boolean
 
 ---@param kind string
----@param config? {where?: "external"|"store"|"memory", at_most_once?: boolean, replicas?: anyorder.Names}
+---@param config? anyorder.TokenKind
 function ao.token_kind(kind, config) end
 
 ---@class anyorder.Check
@@ -103,16 +130,23 @@ function ao.sometimes(name) end
 
 -- In a node's function
 
+---@class anyorder.HandlerConfig
+---@field ready? anyorder.Handler
+---@field optional? boolean
+---@field allow? "late_timers"
+---@field site? function that traces point at
+
 ---@param type string of messages, commands or timers; "*" for all that have no other handler
 ---@param handler anyorder.Handler
----@param config? {ready?: anyorder.Handler, optional?: boolean, site?: function} traces point at `site`
+---@param config? anyorder.HandlerConfig
 function ao.on(type, handler, config) end
 
----@param start fun() runs at time 0 and after each crash
+---@param start fun() runs each time that the node starts
 function ao.on_start(start) end
 
 ---@param fields table|fun(): table the node's part of the digest
-function ao.fields(fields) end
+---@param config? {decimals?: integer} of its floats
+function ao.fields(fields, config) end
 
 -- In handlers
 
@@ -166,6 +200,34 @@ function ao.effect(name) end
 ---@return boolean
 function ao.maybe(name) end
 
+---@param name string
+---@param count integer
+---@return integer answer from 0 to count - 1
+function ao.choose(name, count) end
+
+---@param name string
+---@param payload? any
+function ao.start_node(name, payload) end
+
+---@param name? string by default the running node
+function ao.stop_node(name) end
+
+---@param config? {after_us?: integer, version?: integer}
+function ao.restart(config) end
+
+---@param history string
+---@param key any
+---@param operation string
+---@return integer id
+function ao.history_begin(history, key, operation, ...) end
+
+---@param id integer
+---@param result? any
+function ao.history_end(id, result) end
+
+---@param id integer
+function ao.history_refuse(id) end
+
 ---Also in a workload.
 ---@param stream string
 ---@param bound integer
@@ -193,6 +255,10 @@ function ao.sql_send(database, type, sql, values, tag) end
 
 ---@return string?
 function ao.self() end
+
+---@param node? string
+---@return {cause: "start"|"crash"|"restart", count: integer, version: integer, payload: any}
+function ao.last_start(node) end
 
 ---@param key string
 ---@param node? string
@@ -266,6 +332,14 @@ function ao.option_has(key, choice) end
 ---@return integer
 function ao.now() end
 
+---@param node? string by default the running one
+---@return integer microseconds since 1970
+function ao.wall_clock(node) end
+
+---@param node? string by default the running one
+---@return integer
+function ao.monotonic_clock(node) end
+
 ---@param count number
 ---@return integer
 function ao.ms(count) end
@@ -286,6 +360,12 @@ function ao.field_varies(value) end
 ---@param values table
 ---@return table
 function ao.field_set(values) end
+
+---Gives a float in a node's fields, or all those in a table, so many decimals.
+---@param value number|table
+---@param decimals integer
+---@return table
+function ao.field_float(value, decimals) end
 
 ---@param path string from the model's folder
 ---@param encoding? string as iconv names it; the text is then converted to UTF-8
