@@ -12,6 +12,7 @@ typedef struct waiter {
 typedef struct sent {
     route *route;
     uint32_t occurrence, cause;
+    uint32_t timed_by; /* see sent_timing_step() */
     uint32_t position; /* in its pipeline, from 1 */
     bool is_finished;
     int64_t natural_us;
@@ -59,12 +60,22 @@ const sent_list *sent_past(const event *message) {
     return message->sent->past;
 }
 
+uint32_t sent_timing_step(const event *message) {
+    return message->sent->timed_by;
+}
+
+static void come_no_sooner(sent *later, const sent *earlier) {
+    if (earlier->natural_us <= later->natural_us) return;
+    later->natural_us = earlier->natural_us;
+    later->timed_by = earlier->timed_by;
+}
+
 static void join_pipeline(ao_world *world, pipeline *pipeline, sent *sent) {
     if (pipeline->sent_in_run != world->run.number) pipeline->last_sent = NULL, pipeline->passed = 0;
     pipeline->sent_in_run = world->run.number;
     struct sent *last = pipeline->last_sent;
     sent->position = last ? last->position + 1 : 1;
-    if (last) last->next = sent, sent->natural_us = MAX(sent->natural_us, last->natural_us);
+    if (last) last->next = sent, come_no_sooner(sent, last);
     pipeline->last_sent = sent;
 }
 
@@ -77,12 +88,13 @@ void sent_note(ao_world *world, event *message, const void *payload, size_t size
     ao_node *sender = route->from;
     if (!world->run.effects) sent_learn(sender, NULL); /* which forgets what has finished */
     sent *noted = message->sent = arena_take(&world->for_run.arena, sizeof *noted);
-    *noted = (sent){route, message->occurrence, .natural_us = message->natural_us, .past = sender->known};
+    *noted = (sent){route, message->occurrence, .timed_by = message->cause, .natural_us = message->natural_us,
+                    .past = sender->known};
     if (route->pipeline && route->allow & AO_REDELIVER && size)
         noted->payload = arena_copy(&world->for_run.arena, payload, noted->size = size);
     if (route->pipeline) join_pipeline(world, route->pipeline, noted);
     for (const sent_list *known = sender->known; route->is_causal && known; known = known->next)
-        if (holds_up(known->sent, route)) noted->natural_us = MAX(noted->natural_us, known->sent->natural_us);
+        if (holds_up(known->sent, route)) come_no_sooner(noted, known->sent);
     message->due_us = message->natural_us = noted->natural_us;
     const sent_list *known = sender->known;
     if (route->is_causal)

@@ -15,6 +15,9 @@ bool sent_must_wait(ao_world *world, event *message);
 /* The node comes to know all that is on the list. */
 void sent_learn(ao_node *node, const struct sent_list *known);
 const struct sent_list *sent_past(const event *message);
+/* The step whose time gives the message its own: the one that sent it, or that sent a slower one before it.
+ */
+uint32_t sent_timing_step(const event *message);
 /* The message has been delivered or lost. */
 void sent_finish(ao_world *world, const event *message);
 

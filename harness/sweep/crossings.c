@@ -2,8 +2,10 @@
  */
 #include "sweep/crossings.h"
 
+#include "sim/link.h"
 #include "sim/loop.h"
 #include "sim/outage.h"
+#include "sim/sent.h"
 
 KEY_SPACE(periodic_timers);
 
@@ -38,9 +40,9 @@ static uint32_t *last_firing(const crossings *crossings, const event *timer) {
 static movers movers_on_time(const crossings *crossings, const event *event) {
     if (event_task(event) == TASK_TIMER && event->period_us && *last_firing(crossings, event))
         return (movers)(*last_firing(crossings, event) - 1);
-    return event->cause && event->cause <= crossings->by_step.count
-               ? crossings->by_step.items[event->cause - 1]
-               : 0;
+    bool is_tracked = event_task(event) == TASK_MESSAGE && crossings->world->links->keep_track;
+    uint32_t step = is_tracked ? sent_timing_step(event) : event->cause;
+    return step && step <= crossings->by_step.count ? crossings->by_step.items[step - 1] : 0;
 }
 
 static movers movers_of(const crossings *crossings, const event *event) {
@@ -85,9 +87,11 @@ static void see_at_node(crossings *crossings, const ao_node *node, const event *
         if (crossings->now >> number != 1) continue;
         crossings->lengths[number].by_node[node->index] =
             (struct last_moved){true, event_task(event), event->due_us};
-        /* It may cancel them, and then they would never be seen. */
+        /* It may cancel them, and then they would never be seen. One that waits out an outage has no time
+         * yet. */
         for (const struct event *timer = node->timers; timer; timer = timer->next)
-            if (timer != event) see_stay(crossings, number, node, timer, movers_of(crossings, timer));
+            if (timer != event && timer->due_us >= 0)
+                see_stay(crossings, number, node, timer, movers_of(crossings, timer));
     }
 }
 

@@ -59,3 +59,8 @@ handler_model '' 'ao.contract {max_drift_percent = 91}'
 refused 'max_drift_percent must be from'
 node_model 'ao.on("T", print, {allow = "crash"})'
 refused 'a handler can allow only late timers'
+
+# A timer that waits out a pause moves with its end, so the exact round does not try each microsecond.
+node_model 'ao.on_start(function() ao.timer_set("T", ao.ms(5)) end) ao.on("T", print)' 'ao.contract {allow = "pause"}'
+exits 0 "$anyorder" sweep model.lua --json
+json_is '.exact and .runs < 100' true
