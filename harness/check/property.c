@@ -68,7 +68,7 @@ void monotones_end_transaction(ao_node *node, bool committed) {
 }
 
 static uint64_t property_key(const char *space, const char *property, uint32_t node_index, uint64_t key) {
-    return table_key(space, hash_pair((uint64_t)name_of(property) << 32 | node_index, key));
+    return table_key(space, hash_mix((uint64_t)name_of(property) << 32 | node_index) + key);
 }
 
 void ao_monotone_at(ao_site site, ao_node *node, const char *property, ao_monotone_value value) {

@@ -15,10 +15,8 @@ ao_world *world_required(const char *call) {
     return current_world;
 }
 
-void *run_entry(ao_world *world, uint64_t key, size_t size) {
-    void **place = table_place(&world->for_run.table, key);
-    if (!*place) *place = arena_zeroed(&world->for_run.arena, size);
-    return *place;
+void *run_add_entry(ao_world *world, uint64_t key, size_t size) {
+    return *table_place(&world->for_run.table, key) = arena_zeroed(&world->for_run.arena, size);
 }
 
 struct destructor {

@@ -76,7 +76,11 @@ static inline uint64_t table_key(const char *space, uint64_t value) {
 }
 
 /* The run's entry for the key. It is zeroed when new. */
-void *run_entry(ao_world *world, uint64_t key, size_t size) __attribute__((returns_nonnull));
+void *run_add_entry(ao_world *world, uint64_t key, size_t size) __attribute__((returns_nonnull));
+static inline void *run_entry(ao_world *world, uint64_t key, size_t size) {
+    void *found = table_get(&world->for_run.table, key);
+    return found ? found : run_add_entry(world, key, size);
+}
 /* A zeroed part of the world, which is given to `release`, if there is one, when the world is destroyed. */
 void *world_add_part(ao_world *world, size_t size, void (*release)(void *part))
     __attribute__((returns_nonnull));

@@ -17,6 +17,7 @@ static ao_model model;
 
 void model_push(lua_State *lua) {
     open_environment(lua);
+    lua_gc(lua, LUA_GCCOLLECT, 0);
     chunk_load(lua, model.file);
     state_call(lua, 0, 1);
     if (!lua_istable(lua, -1))

@@ -135,6 +135,7 @@ static void load(lua_State *lua, void *unused) {
     world_run_setup(lua);
     if (!node->function)
         mistake(lua, "set-up must do the same each time, but this time it did not add \"%s\"", node->name);
+    lua_gc(lua, LUA_GCCOLLECT, 0); /* what follows reuses the space, so that each reset has less to copy */
     node->state.phase = IN_NODE;
     lua_getglobal(lua, "require");
     lua_pushliteral(lua, "anyorder.waiting");
