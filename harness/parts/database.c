@@ -6,22 +6,66 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the node's store from the run's first write on. Without it, what SQLite holds is from an earlier run. */
-#define WRITTEN_KEY "sqlite"
-
 static database *databases;
 
-void database_refresh(database *database) {
-    if (!database->has_changed || ao_store_get(database->node, WRITTEN_KEY, NULL)) return;
-    sqlite3_int64 size = database->image_size;
-    unsigned char *copy = sqlite3_malloc64((sqlite3_uint64)size + 1);
-    if (copy && size) memcpy(copy, database->image, (size_t)size);
-    if (!copy || sqlite3_deserialize(database->connection, "main", copy, size, size,
-                                     SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE))
-        ao_end_run((ao_site){0}, AO_MISTAKE, NULL, "out of memory for the database %s",
-                   ao_name(database->node));
+bool database_restore(database *database, const void *bytes, size_t size) {
+    unsigned char *copy = sqlite3_malloc64(size + 1);
+    if (copy && size) memcpy(copy, bytes, size);
     sqlite3_set_last_insert_rowid(database->connection, 0);
-    database->has_changed = false;
+    if (copy &&
+        !sqlite3_deserialize(database->connection, "main", copy, (sqlite3_int64)size, (sqlite3_int64)size,
+                             SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE))
+        return true;
+    ao_end_run((ao_site){0}, AO_MISTAKE, NULL, "out of memory for the database %s", ao_name(database->node));
+    return false;
+}
+
+void database_set_quiet(database *database, bool is_quiet) {
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, !is_quiet, NULL);
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY,
+                      !is_quiet && database->has_foreign_keys, NULL);
+}
+
+static void take_image(database *database, image *image) {
+    sqlite3_free(image->bytes);
+    image->bytes = sqlite3_serialize(database->connection, "main", &image->size, 0);
+}
+
+/* A search starts many runs from one snapshot, so its rows are read once. */
+static void adopt_snapshot(database *database, uint64_t hash) {
+    database->has_changed = true;
+    database->snapshot_hash = 0;
+    if (!hash ||
+        !database_restore(database, database->from_schema.bytes, (size_t)database->from_schema.size) ||
+        !sql_snapshot_load(database))
+        return;
+    take_image(database, &database->from_snapshot);
+    database->snapshot_hash = hash;
+}
+
+static bool is_kept(const database *database) {
+    return ao_store_get(database->node, WRITTEN_KEY, NULL);
+}
+
+void database_refresh(database *database) {
+    if (!database->is_stale && (!(database->has_changed || database->snapshot_hash) || is_kept(database)))
+        return;
+    uint64_t hash = sql_snapshot_hash(database);
+    if (hash != database->snapshot_hash) adopt_snapshot(database, hash);
+    const image *start = database->snapshot_hash ? &database->from_snapshot : &database->from_schema;
+    if (database->has_changed) database_restore(database, start->bytes, (size_t)start->size);
+    database->is_stale = database->has_changed = false;
+}
+
+void database_keep(database *database, ao_site site) {
+    if (!is_kept(database)) ao_store_put_at(site, database->node, WRITTEN_KEY, "", 0);
+}
+
+/* Before a run the store is still empty. It may be given the key afterwards, by an old snapshot. */
+static void reset(ao_node *node, void *user) {
+    (void)node;
+    database *database = user;
+    if (!is_kept(database)) database->is_stale = true;
 }
 
 static bool read_marked(value_list *list, const void *bytes, size_t size, int64_t mark, size_t head) {
@@ -45,7 +89,7 @@ static void handle_request(ao_node *node, const ao_message *message) {
                       (uint64_t)head[REQUEST_TAG].integer};
     database->is_handling = true;
     if (sql_request_run(database, site, request, &reply)) {
-        if (!ao_store_get(node, WRITTEN_KEY, NULL)) ao_store_put_at(site, node, WRITTEN_KEY, "", 0);
+        database_keep(database, site);
         database->has_changed = true;
         sql_functions_count_tokens(database, site);
         ao_commit_at(site, node);
@@ -60,7 +104,7 @@ static void describe_request(const ao_message *message, ao_fields *out) {
         ao_field_text(out, "sql", list.items[REQUEST_SQL].bytes);
         ao_field_open(out, "values", AO_LIST);
         for (size_t at = REQUEST_HEAD; at < list.count; at++)
-            sql_fields_write_value(out, NULL, list.items[at]);
+            sql_fields_write_value(out, NULL, list.items[at], DEFAULT_DECIMALS);
         ao_field_close(out);
     }
     free(list.items);
@@ -79,7 +123,8 @@ static void destroy(void *user) {
         sqlite3_free(database->tables[at].name);
     }
     sqlite3_close(database->connection);
-    sqlite3_free(database->image);
+    sqlite3_free(database->from_schema.bytes);
+    sqlite3_free(database->from_snapshot.bytes);
     free(database->tables);
     free(database->token_acts.bytes);
     free(database);
@@ -94,15 +139,28 @@ static bool open_with_schema(database *database, ao_site site, const char *schem
                    sqlite3_errmsg(database->connection));
         return false;
     }
-    database->image = sqlite3_serialize(database->connection, "main", &database->image_size, 0);
+    int has_foreign_keys = 0;
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY, -1, &has_foreign_keys);
+    database->has_foreign_keys = has_foreign_keys;
+    take_image(database, &database->from_schema);
+    sql_snapshot_prepare(database);
     sql_request_guard(database);
     database->has_changed = true;
     return true;
 }
 
+static int read_decimals(ao_site site, unsigned decimals) {
+    if (decimals == AO_NONE) return 0;
+    if (decimals > MOST_DECIMALS)
+        ao_end_run(site, AO_MISTAKE, NULL, "a database's decimals must be 0 to %d, not %d", MOST_DECIMALS,
+                   (int)decimals);
+    return decimals ? (int)decimals : DEFAULT_DECIMALS;
+}
+
 ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config config) {
     database *database = ao_allocate(NULL, sizeof *database);
-    *database = (struct database){.next = databases};
+    *database =
+        (struct database){.site = site, .decimals = read_decimals(site, config.decimals), .next = databases};
     databases = database;
     ao_on_destroy(world, destroy, database);
     database->node = ao_add_node_at(site, world,
@@ -112,6 +170,9 @@ ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config co
                                                      .user = database});
     ao_on_at(site, database->node, "*",
              (ao_handler){.handle = handle_request, .describe = describe_request, .user = database});
+    if (database->node)
+        ao_add_memory(database->node,
+                      (ao_memory){.reset = reset, .user = database, .save = sql_snapshot_save});
     bool valid = open_with_schema(database, site, config.schema);
     for (const char *next = config.tables; valid && next && *(next += strspn(next, ", \t\n"));) {
         size_t size = strcspn(next, ", \t\n");

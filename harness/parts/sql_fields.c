@@ -3,7 +3,7 @@
 
 #include <anyorder/host.h>
 
-enum { REAL_DECIMALS = 6, MOST_HINTS = 256 };
+enum { MOST_HINTS = 256 };
 
 static void report_unknown(const database *database, ao_site site, const char *name) {
     sqlite3_stmt *listing;
@@ -44,25 +44,25 @@ bool sql_fields_add_table(database *database, ao_site site, const char *name, si
     return added->select;
 }
 
-void sql_fields_write_value(ao_fields *out, const char *name, ao_sql_value value) {
+void sql_fields_write_value(ao_fields *out, const char *name, ao_sql_value value, int decimals) {
     if (value.type == AO_SQL_INT)
         ao_field_int(out, name, value.integer);
     else if (value.type == AO_SQL_REAL)
-        ao_field_float(out, name, value.real, REAL_DECIMALS);
+        ao_field_float(out, name, value.real, decimals);
     else if (value.type == AO_SQL_BLOB)
         ao_field_bytes(out, name, value.bytes, value.size);
     else
         ao_field_text(out, name, value.bytes);
 }
 
-static void write_row(ao_fields *out, const table *table) {
+static void write_row(ao_fields *out, const table *table, int decimals) {
     sqlite3_stmt *row = table->select;
     const char *key = table->key < 0 ? NULL : (const char *)sqlite3_column_text(row, table->key);
     ao_field_open(out, key ? key : "null", AO_MAP);
     for (int column = 0; column < sqlite3_column_count(row); column++)
         if (column != table->key)
             sql_fields_write_value(out, sqlite3_column_name(row, column),
-                                   sql_value_of(sqlite3_column_value(row, column)));
+                                   sql_value_of(sqlite3_column_value(row, column)), decimals);
     ao_field_close(out);
 }
 
@@ -71,7 +71,7 @@ void sql_fields_write(ao_node *node, ao_fields *out) {
     database_refresh(database);
     for (const table *table = database->tables; table < database->tables + database->table_count; table++) {
         ao_field_open(out, table->name, table->key < 0 ? AO_SET : AO_MAP);
-        while (sqlite3_step(table->select) == SQLITE_ROW) write_row(out, table);
+        while (sqlite3_step(table->select) == SQLITE_ROW) write_row(out, table, database->decimals);
         if (sqlite3_reset(table->select))
             ao_end_run((ao_site){0}, AO_MISTAKE, NULL, "cannot read %s.%s: %s", ao_name(node), table->name,
                        sqlite3_errmsg(database->connection));

@@ -36,6 +36,17 @@ void sql_request_guard(database *database) {
     sqlite3_set_authorizer(database->connection, authorize, database);
 }
 
+sqlite3_stmt *sql_prepare(const database *database, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *sql = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    sqlite3_stmt *compiled = NULL;
+    sqlite3_prepare_v2(database->connection, sql, -1, &compiled, NULL);
+    sqlite3_free(sql);
+    return compiled;
+}
+
 static bool refuse(const transaction *transaction, const char *why) {
     ao_end_run(transaction->site, AO_MISTAKE, NULL, "%s, in the SQL: %.300s", why, transaction->request.sql);
     return false;

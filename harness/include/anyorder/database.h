@@ -22,6 +22,7 @@ typedef struct ao_database_config {
      * by that key ("db.accounts.7.balance"); anything else is a set of rows. */
     const char *tables;
     unsigned allow;
+    unsigned decimals; /* to which REAL columns count in the digest: default 6, at most 17, AO_NONE for 0 */
 } ao_database_config;
 ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config config);
 #define ao_add_database(world, ...) \

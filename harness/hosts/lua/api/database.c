@@ -79,7 +79,8 @@ static ao_sql read_request(lua_State *lua, int first) {
 
 static int add_database(lua_State *lua) {
     ao_database_config config = {.name = ao_intern(argument_text(lua, 1)), .schema = argument_text(lua, 2)};
-    READ_SETTINGS(lua, 3, {"tables", SETTING_NAMES, &config.tables}, {"allow", SETTING_ALLOW, &config.allow});
+    READ_SETTINGS(lua, 3, {"tables", SETTING_NAMES, &config.tables}, {"allow", SETTING_ALLOW, &config.allow},
+                  {"decimals", SETTING_BUDGET, &config.decimals});
     if (state_of(lua)->node) return 0;
     ao_add_database_at(here(lua), ao_current_world(), config);
     pointers_add(&state_of(lua)->world->databases, config.name);
