@@ -1,5 +1,6 @@
 /* The database node: its life cycle, and its end of requests and replies. */
 #include "database.h"
+#include "transactions/transactions.h"
 
 #include <anyorder/host.h>
 
@@ -35,11 +36,13 @@ static void take_image(database *database, image *image) {
 static void adopt_snapshot(database *database, uint64_t hash) {
     database->has_changed = true;
     database->snapshot_hash = 0;
+    if (database->engine) sequences_rewind(database->engine);
     if (!hash ||
         !database_restore(database, database->from_schema.bytes, (size_t)database->from_schema.size) ||
         !sql_snapshot_load(database))
         return;
     take_image(database, &database->from_snapshot);
+    if (database->engine) sequences_mark_start(database->engine);
     database->snapshot_hash = hash;
 }
 
@@ -54,48 +57,57 @@ void database_refresh(database *database) {
     if (hash != database->snapshot_hash) adopt_snapshot(database, hash);
     const image *start = database->snapshot_hash ? &database->from_snapshot : &database->from_schema;
     if (database->has_changed) database_restore(database, start->bytes, (size_t)start->size);
+    if (database->engine) engine_start_over(database->engine);
     database->is_stale = database->has_changed = false;
 }
 
-void database_keep(database *database, ao_site site) {
-    if (!is_kept(database)) ao_store_put_at(site, database->node, WRITTEN_KEY, "", 0);
+bool database_keep(database *database, ao_site site) {
+    if (is_kept(database)) return false;
+    ao_store_put_at(site, database->node, WRITTEN_KEY, "", 0);
+    return true;
 }
 
 /* Before a run the store is still empty. It may be given the key afterwards, by an old snapshot. */
 static void reset(ao_node *node, void *user) {
     (void)node;
     database *database = user;
-    if (!is_kept(database)) database->is_stale = true;
+    if (!is_kept(database))
+        database->is_stale = true;
+    else if (database->engine)
+        engine_crash(database->engine);
 }
 
 static bool read_marked(value_list *list, const void *bytes, size_t size, int64_t mark, size_t head) {
     return wire_read(list, bytes, size) && list->count >= head && list->items[0].integer == mark;
 }
 
-static void handle_request(ao_node *node, const ao_message *message) {
-    static value_list list;
+static void run_as_one(database *database, const ao_message *message, const value_list *payload) {
     static wire reply;
-    database *database = ao_user();
-    if (!message->from ||
-        !read_marked(&list, message->payload, message->size, MARK_OF_REQUEST, REQUEST_HEAD)) {
-        ao_end_run((ao_site){0}, AO_MISTAKE, NULL,
-                   "%s is a database, and \"%s\" was not sent with ao_sql_send()", ao_name(node),
-                   message->type);
-        return;
-    }
-    const ao_sql_value *head = list.items;
-    ao_site site = {ao_intern(head[REQUEST_FILE].bytes), (int)head[REQUEST_LINE].integer};
-    ao_sql request = {head[REQUEST_SQL].bytes, head + REQUEST_HEAD, list.count - REQUEST_HEAD,
-                      (uint64_t)head[REQUEST_TAG].integer};
+    ao_site site;
+    ao_sql request = sql_request_of(payload->items, payload->count, &site);
     database->is_handling = true;
     if (sql_request_run(database, site, request, &reply)) {
         database_keep(database, site);
         database->has_changed = true;
-        sql_functions_count_tokens(database, site);
-        ao_commit_at(site, node);
+        sql_functions_count_tokens(database, site, &database->token_acts);
+        ao_commit_at(site, database->node);
     }
     database->is_handling = false;
-    ao_send_at(site, node, message->from, message->type, reply.bytes, reply.size);
+    ao_send_at(site, database->node, message->from, message->type, reply.bytes, reply.size);
+}
+
+static void handle_request(ao_node *node, const ao_message *message) {
+    static value_list list;
+    database *database = ao_user();
+    if (database->engine && engine_take_timer(database->engine, message)) return;
+    if (!message->from || !read_marked(&list, message->payload, message->size, MARK_OF_REQUEST, REQUEST_HEAD))
+        ao_end_run((ao_site){0}, AO_MISTAKE, NULL,
+                   "%s is a database, and \"%s\" was not sent with ao_sql_send()", ao_name(node),
+                   message->type);
+    else if (database->engine)
+        engine_receive(database->engine, message, &list);
+    else
+        run_as_one(database, message, &list);
 }
 
 static void describe_request(const ao_message *message, ao_fields *out) {
@@ -106,6 +118,8 @@ static void describe_request(const ao_message *message, ao_fields *out) {
         for (size_t at = REQUEST_HEAD; at < list.count; at++)
             sql_fields_write_value(out, NULL, list.items[at], DEFAULT_DECIMALS);
         ao_field_close(out);
+        if (list.items[REQUEST_CONNECTION].integer)
+            ao_field_int(out, "connection", list.items[REQUEST_CONNECTION].integer);
     }
     free(list.items);
 }
@@ -122,7 +136,9 @@ static void destroy(void *user) {
         sqlite3_finalize(database->tables[at].select);
         sqlite3_free(database->tables[at].name);
     }
+    engine_close(database->engine);
     sqlite3_close(database->connection);
+    sqlite3_vfs_unregister(&database->file_system);
     sqlite3_free(database->from_schema.bytes);
     sqlite3_free(database->from_snapshot.bytes);
     free(database->tables);
@@ -130,18 +146,40 @@ static void destroy(void *user) {
     free(database);
 }
 
-static bool open_with_schema(database *database, ao_site site, const char *schema) {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    bool opened = !sqlite3_open_v2(":memory:", &database->connection, flags, sql_functions_file_system());
-    if (opened) sql_functions_add(database);
-    if (!opened || sqlite3_exec(database->connection, schema ? schema : "", NULL, NULL, NULL)) {
-        ao_end_run(site, AO_MISTAKE, NULL, "in the database's schema: %s",
-                   sqlite3_errmsg(database->connection));
-        return false;
-    }
+void database_note_settings(database *database) {
     int has_foreign_keys = 0;
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY, -1, &has_foreign_keys);
     database->has_foreign_keys = has_foreign_keys;
+}
+
+static bool refuse_schema(const database *database) {
+    ao_end_run(database->site, AO_MISTAKE, NULL, "in the database's schema: %s",
+               sqlite3_errmsg(database->connection));
+    return false;
+}
+
+static bool run_schema(database *database, const char *schema) {
+    if (sqlite3_exec(database->connection, schema, NULL, NULL, NULL)) return refuse_schema(database);
+    database_note_settings(database);
+    return true;
+}
+
+static bool has_valid_isolation(ao_site site, ao_database_config config) {
+    const char *why = NULL;
+    if ((unsigned)config.isolation > AO_SERIALIZABLE)
+        why = "isolation must be one of the values of ao_isolation";
+    if (config.idle_timeout_us < 0) why = "idle_timeout_us cannot be negative";
+    if (config.idle_timeout_us && !config.isolation)
+        why = "idle_timeout_us is for open transactions, so it needs the setting \"isolation\"";
+    if (why) ao_end_run(site, AO_MISTAKE, NULL, "a database's %s", why);
+    return !why;
+}
+
+static bool open_with_schema(database *database, ao_database_config config) {
+    if (!config.schema) config.schema = "";
+    if (!sql_functions_open(database)) return refuse_schema(database);
+    if (!(config.isolation ? engine_open(database, config) : run_schema(database, config.schema)))
+        return false;
     take_image(database, &database->from_schema);
     sql_snapshot_prepare(database);
     sql_request_guard(database);
@@ -165,6 +203,7 @@ ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config co
     ao_on_destroy(world, destroy, database);
     database->node = ao_add_node_at(site, world,
                                     (ao_node_config){.name = config.name,
+                                                     .start = config.isolation ? engine_start : NULL,
                                                      .fields = config.tables ? sql_fields_write : NULL,
                                                      .allow = config.allow,
                                                      .user = database});
@@ -173,7 +212,7 @@ ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config co
     if (database->node)
         ao_add_memory(database->node,
                       (ao_memory){.reset = reset, .user = database, .save = sql_snapshot_save});
-    bool valid = open_with_schema(database, site, config.schema);
+    bool valid = has_valid_isolation(site, config) && open_with_schema(database, config);
     for (const char *next = config.tables; valid && next && *(next += strspn(next, ", \t\n"));) {
         size_t size = strcspn(next, ", \t\n");
         valid = sql_fields_add_table(database, site, next, size);
@@ -187,6 +226,8 @@ void ao_sql_send_at(ao_site site, ao_node *node, const char *database, const cha
     payload.size = 0;
     wire_add(&payload, AO_INT(MARK_OF_REQUEST));
     wire_add(&payload, AO_INT(request.tag));
+    wire_add(&payload, AO_INT(request.connection));
+    wire_add(&payload, AO_INT(ao_last_start(node).count));
     wire_add(&payload, AO_TEXT(site.file));
     wire_add(&payload, AO_INT(site.line));
     wire_add(&payload, AO_TEXT(request.sql ? request.sql : ""));
@@ -211,7 +252,8 @@ ao_sql_rows ao_sql_reply_at(ao_site site, const ao_message *reply) {
                          .count = count,
                          .width = width,
                          .names = head + REPLY_HEAD,
-                         .values = head + REPLY_HEAD + width};
+                         .values = head + REPLY_HEAD + width,
+                         .sqlstate = head[REPLY_SQLSTATE].bytes};
 }
 
 ao_sql_rows ao_sql_read_at(ao_site site, ao_node *node, ao_sql request) {
@@ -219,10 +261,14 @@ ao_sql_rows ao_sql_read_at(ao_site site, ao_node *node, ao_sql request) {
     database *database = databases;
     while (database && database->node != node) database = database->next;
     reply.size = 0;
-    if (database)
+    if (database) {
+        database_refresh(database);
+        database->is_checking = true;
         sql_request_run(database, site, request, &reply);
-    else
+        database->is_checking = false;
+    } else {
         ao_end_run(site, AO_MISTAKE, NULL, "ao_sql_read needs a node made by ao_add_database()");
+    }
     return ao_sql_reply_at(
         site, &(ao_message){.type = "", .payload = reply.size ? reply.bytes : "", .size = reply.size});
 }

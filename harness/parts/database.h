@@ -31,10 +31,15 @@ typedef struct image {
     sqlite3_int64 size;
 } image;
 
+typedef struct engine engine;
+
 typedef struct database {
     ao_node *node;
     ao_site site; /* that added it */
     sqlite3 *connection;
+    sqlite3_vfs file_system; /* whose clock is the node's */
+    char file_system_name[32];
+    engine *engine; /* NULL without an isolation level */
     image from_schema, from_snapshot;
     uint64_t snapshot_hash; /* of the snapshot that runs start from; 0 if there is none */
     int schema_version;
@@ -42,7 +47,8 @@ typedef struct database {
     bool has_foreign_keys;
     bool is_stale;    /* a run may have begun since it was last used */
     bool has_changed; /* since a run's start */
-    bool is_handling; /* a request from a node, and not a check's */
+    bool is_handling; /* a request from a node */
+    bool is_checking; /* one from a check */
     bool is_guarded;  /* the model's SQL is being compiled */
     table *tables;
     size_t table_count;
@@ -53,8 +59,10 @@ typedef struct database {
 
 /* Makes the database that of the run under way. */
 void database_refresh(database *database);
-/* Makes what it now holds outlast a crash. It counts from the node's next commit. */
-void database_keep(database *database, ao_site site);
+/* Makes what it now holds outlast a crash. It counts from the node's next commit. False if that was done. */
+bool database_keep(database *database, ao_site site);
+/* Notes what the schema's pragmas have set. */
+void database_note_settings(database *database);
 bool database_restore(database *database, const void *bytes, size_t size);
 /* Turns triggers and foreign keys off or on: rows that are put back have had their consequences already. */
 void database_set_quiet(database *database, bool is_quiet);
@@ -73,11 +81,27 @@ void sql_request_guard(database *database);
 /* Compiles SQL of anyorder's own, from a format of sqlite3_mprintf(). NULL if it does not compile. */
 sqlite3_stmt *sql_prepare(const database *database, const char *format, ...);
 
-/* The file system to open connections with, whose clock is the simulation's. */
-const char *sql_functions_file_system(void);
+void sql_bind(sqlite3_stmt *compiled, int place, const ao_sql_value *value);
+/* Adds the names of the statement's columns, and its rows. Returns SQLITE_ROW if those are too many. */
+int sql_step_rows(sqlite3_stmt *compiled, wire *rows);
+/* Ends the run with a mistake, and returns false. */
+bool sql_refuse(ao_site site, const char *why, const char *sql);
+#define TOO_MANY_ROWS "the rows are more than the limit of 64 MiB"
+#define TOO_FEW_VALUES "there are more parameters than values"
+#define TOO_MANY_VALUES "there are more values than parameters"
+
+typedef struct sql_function {
+    const char *name;
+    int arguments;
+    void (*call)(sqlite3_context *call, int count, sqlite3_value **arguments);
+} sql_function;
+
+/* Opens the connection, with the simulation's clock and functions. */
+bool sql_functions_open(database *database);
+/* The list ends with {0}. */
+void sql_functions_define(const database *database, const sql_function *functions, void *user);
 ao_sql_value sql_value_of(sqlite3_value *value);
-void sql_functions_add(database *database);
-void sql_functions_count_tokens(database *database, ao_site site);
+void sql_functions_count_tokens(const database *database, ao_site site, const wire *token_acts);
 
 /* False comes with a mistake. */
 bool sql_fields_add_table(database *database, ao_site site, const char *name, size_t size);

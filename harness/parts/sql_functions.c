@@ -1,5 +1,6 @@
 /* What SQL gets from the simulation: the time, random numbers, and functions that act on tokens. */
 #include "database.h"
+#include "transactions/transactions.h"
 
 #include <anyorder/host.h>
 
@@ -12,8 +13,10 @@
 enum { ACT_VERB, ACT_KIND, ACT_ID, ACT_AMOUNT, ACT_PAYEE, ACT_SIZE };
 
 static int tell_time(sqlite3_vfs *file_system, sqlite3_int64 *julian_ms) {
-    (void)file_system;
-    *julian_ms = JULIAN_MS_AT_UNIX_EPOCH + (AO_EPOCH_US + ao_now()) / 1000;
+    const database *database = (const void *)((char *)file_system - offsetof(struct database, file_system));
+    int64_t time_us;
+    if (!engine_time(database->engine, &time_us)) time_us = ao_wall_clock(database->node);
+    *julian_ms = JULIAN_MS_AT_UNIX_EPOCH + time_us / 1000;
     return SQLITE_OK;
 }
 
@@ -21,17 +24,6 @@ static int tell_time(sqlite3_vfs *file_system, sqlite3_int64 *julian_ms) {
 __attribute__((constructor)) static void fix_time_zone(void) {
     setenv("TZ", "UTC0", 1);
     tzset();
-}
-
-const char *sql_functions_file_system(void) {
-    static sqlite3_vfs simulated;
-    if (!simulated.zName) {
-        simulated = *sqlite3_vfs_find(NULL);
-        simulated.zName = "anyorder";
-        simulated.xCurrentTimeInt64 = tell_time;
-        sqlite3_vfs_register(&simulated, false);
-    }
-    return simulated.zName;
 }
 
 ao_sql_value sql_value_of(sqlite3_value *value) {
@@ -54,10 +46,18 @@ static database *handling_database(sqlite3_context *call) {
     return NULL;
 }
 
+static int64_t draw_bits(database *database) {
+    int64_t bits;
+    if (draws_repeat(database->engine, database, &bits)) return bits;
+    bits = (int64_t)ao_random_at((ao_site){0}, database->node, "sql", 0);
+    draws_note(database->engine, database, bits);
+    return bits;
+}
+
 static void draw_number(sqlite3_context *call, int count, sqlite3_value **arguments) {
     (void)count, (void)arguments;
     database *database = handling_database(call);
-    if (database) sqlite3_result_int64(call, (int64_t)ao_random_at((ao_site){0}, database->node, "sql", 0));
+    if (database) sqlite3_result_int64(call, draw_bits(database));
 }
 
 static void draw_blob(sqlite3_context *call, int count, sqlite3_value **arguments) {
@@ -68,7 +68,7 @@ static void draw_blob(sqlite3_context *call, int count, sqlite3_value **argument
     if (!bytes) return;
     uint64_t bits = 0;
     for (int at = 0; at < size; at++, bits >>= 8) {
-        if (at % 8 == 0) bits = ao_random_at((ao_site){0}, database->node, "sql", 0);
+        if (at % 8 == 0) bits = (uint64_t)draw_bits(database);
         bytes[at] = (unsigned char)bits;
     }
     sqlite3_result_blob(call, bytes, size, free);
@@ -119,25 +119,32 @@ static void cancel(sqlite3_context *call, int count, sqlite3_value **arguments) 
     note_act(call, AO_CANCEL, count, arguments);
 }
 
-void sql_functions_add(database *database) {
-    static const struct {
-        const char *name;
-        int arguments;
-        void (*call)(sqlite3_context *call, int count, sqlite3_value **arguments);
-    } functions[] = {{"random", 0, draw_number},
-                     {"randomblob", 1, draw_blob},
-                     {"ao_issue", -1, issue},
-                     {"ao_apply", -1, apply},
-                     {"ao_cancel", -1, cancel}};
-    for (size_t at = 0; at < sizeof functions / sizeof *functions; at++)
-        sqlite3_create_function(database->connection, functions[at].name, functions[at].arguments,
-                                SQLITE_UTF8 | SQLITE_INNOCUOUS, database, functions[at].call, NULL, NULL);
+void sql_functions_define(const database *database, const sql_function *functions, void *user) {
+    for (; functions->name; functions++)
+        sqlite3_create_function(database->connection, functions->name, functions->arguments,
+                                SQLITE_UTF8 | SQLITE_INNOCUOUS, user, functions->call, NULL, NULL);
 }
 
-void sql_functions_count_tokens(database *database, ao_site site) {
+bool sql_functions_open(database *database) {
+    static const sql_function functions[] = {{"random", 0, draw_number}, {"randomblob", 1, draw_blob},
+                                             {"ao_issue", -1, issue},    {"ao_apply", -1, apply},
+                                             {"ao_cancel", -1, cancel},  {0}};
+    database->file_system = *sqlite3_vfs_find(NULL);
+    database->file_system.zName = sqlite3_snprintf(
+        sizeof database->file_system_name, database->file_system_name, "anyorder %p", (void *)database);
+    database->file_system.xCurrentTimeInt64 = tell_time;
+    sqlite3_vfs_register(&database->file_system, false);
+    int status = sqlite3_open_v2(":memory:", &database->connection,
+                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                                 database->file_system_name);
+    if (!status) sql_functions_define(database, functions, database);
+    return !status;
+}
+
+void sql_functions_count_tokens(const database *database, ao_site site, const wire *token_acts) {
     static value_list acts;
-    if (!database->token_acts.size) return;
-    wire_read(&acts, database->token_acts.bytes, database->token_acts.size);
+    if (!token_acts->size) return;
+    wire_read(&acts, token_acts->bytes, token_acts->size);
     for (const ao_sql_value *act = acts.items; act < acts.items + acts.count; act += ACT_SIZE)
         ao_token_at(site, database->node, (ao_token_verb)act[ACT_VERB].integer, act[ACT_KIND].bytes,
                     (ao_token){(uint64_t)act[ACT_ID].integer, act[ACT_ID].bytes, act[ACT_AMOUNT].integer,

@@ -47,9 +47,13 @@ sqlite3_stmt *sql_prepare(const database *database, const char *format, ...) {
     return compiled;
 }
 
-static bool refuse(const transaction *transaction, const char *why) {
-    ao_end_run(transaction->site, AO_MISTAKE, NULL, "%s, in the SQL: %.300s", why, transaction->request.sql);
+bool sql_refuse(ao_site site, const char *why, const char *sql) {
+    ao_end_run(site, AO_MISTAKE, NULL, "%s, in the SQL: %.300s", why, sql);
     return false;
+}
+
+static bool refuse(const transaction *transaction, const char *why) {
+    return sql_refuse(transaction->site, why, transaction->request.sql);
 }
 
 /* The first statement of `sql`. NULL comes with a mistake. */
@@ -67,7 +71,8 @@ static const statement *compile(const transaction *transaction, const char *sql,
     if (status) {
         refuse(transaction, strstr(sqlite3_errmsg(database->connection), "not authorized")
                                 ? "a request is one transaction on the schema's tables, with no "
-                                  "BEGIN, COMMIT, PRAGMA, ATTACH or TEMP"
+                                  "BEGIN, COMMIT, PRAGMA, ATTACH or TEMP; to keep one open across requests, "
+                                  "give the database an isolation level with the setting \"isolation\""
                                 : sqlite3_errmsg(database->connection));
         return NULL;
     }
@@ -77,7 +82,7 @@ static const statement *compile(const transaction *transaction, const char *sql,
     return slot;
 }
 
-static void bind_value(sqlite3_stmt *compiled, int place, const ao_sql_value *value) {
+void sql_bind(sqlite3_stmt *compiled, int place, const ao_sql_value *value) {
     if (value->type == AO_SQL_INT)
         sqlite3_bind_int64(compiled, place, value->integer);
     else if (value->type == AO_SQL_REAL)
@@ -96,25 +101,30 @@ static bool bind_values(transaction *transaction, sqlite3_stmt *compiled) {
         const char *name = sqlite3_bind_parameter_name(compiled, place);
         if (name && *name != '?') return refuse(transaction, "parameters are written ? or ?N");
         size_t at = is_numbered ? (size_t)place - 1 : transaction->next_value++;
-        if (at >= transaction->request.count)
-            return refuse(transaction, "there are more parameters than values");
+        if (at >= transaction->request.count) return refuse(transaction, TOO_FEW_VALUES);
         if (at >= transaction->most_values) transaction->most_values = at + 1;
-        bind_value(compiled, place, &transaction->request.values[at]);
+        sql_bind(compiled, place, &transaction->request.values[at]);
     }
     return true;
 }
 
+int sql_step_rows(sqlite3_stmt *compiled, wire *rows) {
+    int width = sqlite3_column_count(compiled), status;
+    for (int column = 0; column < width; column++)
+        wire_add(rows, AO_TEXT(sqlite3_column_name(compiled, column)));
+    while ((status = sqlite3_step(compiled)) == SQLITE_ROW && rows->size <= MAX_REPLY_SIZE)
+        for (int column = 0; column < width; column++)
+            wire_add(rows, sql_value_of(sqlite3_column_value(compiled, column)));
+    return status;
+}
+
 static bool step_through(transaction *transaction, sqlite3_stmt *compiled) {
     sqlite3 *connection = transaction->database->connection;
-    int width = sqlite3_column_count(compiled), status;
+    int width = sqlite3_column_count(compiled);
     int64_t changes_before = sqlite3_total_changes(connection);
     if (width) transaction->rows->size = 0, transaction->width = width;
-    for (int column = 0; column < width; column++)
-        wire_add(transaction->rows, AO_TEXT(sqlite3_column_name(compiled, column)));
-    while ((status = sqlite3_step(compiled)) == SQLITE_ROW && transaction->rows->size <= MAX_REPLY_SIZE)
-        for (int column = 0; column < width; column++)
-            wire_add(transaction->rows, sql_value_of(sqlite3_column_value(compiled, column)));
-    if (status == SQLITE_ROW) return refuse(transaction, "the rows are more than the limit of 64 MiB");
+    int status = sql_step_rows(compiled, transaction->rows);
+    if (status == SQLITE_ROW) return refuse(transaction, TOO_MANY_ROWS);
     if (status == SQLITE_ERROR) return refuse(transaction, sqlite3_errmsg(connection));
     if (status != SQLITE_DONE) transaction->error = sqlite3_mprintf("%s", sqlite3_errmsg(connection));
     if (sqlite3_total_changes(connection) != changes_before)
@@ -149,17 +159,14 @@ bool sql_request_run(database *database, ao_site site, ao_sql request, wire *rep
     database->token_acts.size = rows.size = 0;
     bool committed = run_all(&transaction, "BEGIN", false) &&
                      run_all(&transaction, request.sql ? request.sql : "", true) &&
-                     (transaction.most_values == request.count ||
-                      refuse(&transaction, "there are more values than parameters")) &&
+                     (transaction.most_values == request.count || refuse(&transaction, TOO_MANY_VALUES)) &&
                      run_all(&transaction, "COMMIT", false);
     if (!committed) sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
-    reply->size = 0;
-    wire_add(reply, AO_INT(MARK_OF_REPLY));
-    wire_add(reply, AO_INT(request.tag));
-    wire_add(reply, AO_TEXT(committed ? NULL : transaction.error ? transaction.error : "refused"));
-    wire_add(reply, AO_INT(committed ? transaction.changes : 0));
-    wire_add(reply, AO_INT(committed ? transaction.width : 0));
-    if (committed) wire_append(reply, rows.bytes, rows.size);
+    const char *error = transaction.error ? transaction.error : "refused";
+    sql_reply_write(reply,
+                    (ao_sql_rows){request.tag, committed ? NULL : error, transaction.changes,
+                                  .width = (size_t)transaction.width},
+                    &rows);
     sqlite3_free(transaction.error);
     return committed && (transaction.writes || database->token_acts.size);
 }

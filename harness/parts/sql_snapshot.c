@@ -1,6 +1,8 @@
 /* The database's part of a snapshot. The key "table NAME" holds what follows INSERT INTO NAME, so that a
- * person can read and write it. If requests have changed the schema, "image" holds SQLite's whole file. */
+ * person can read and write it, and "sequence NAME" the number that it gives next. If requests have changed
+ * the schema, "image" holds SQLite's whole file. */
 #include "database.h"
+#include "transactions/transactions.h"
 
 #include <anyorder/host.h>
 #include <anyorder/text.h>
@@ -84,7 +86,7 @@ static void save_table(const database *database, const char *table, ao_snapshot 
     ao_text columns = {0}, key = {0}, text = {0};
     bool has_rowid = !sqlite3_table_column_metadata(database->connection, "main", table, "_rowid_", NULL,
                                                     NULL, NULL, NULL, NULL);
-    list_columns(database, table, has_rowid, &columns);
+    list_columns(database, table, has_rowid && !database->engine, &columns);
     sqlite3_stmt *rows = sql_prepare(database, "SELECT %s FROM \"%w\"%s", columns.bytes, table,
                                      has_rowid ? " ORDER BY _rowid_" : "");
     for (ao_text_clear(&text); sqlite3_step(rows) == SQLITE_ROW; ao_text_add(&text, ")")) {
@@ -120,6 +122,7 @@ void sql_snapshot_save(ao_node *node, void *user, ao_snapshot *out) {
     while (sqlite3_step(tables) == SQLITE_ROW)
         save_table(database, (const char *)sqlite3_column_text(tables, 0), out);
     sqlite3_finalize(tables);
+    if (database->engine) sequences_save(database->engine, out);
 }
 
 /* ---- Loading ---- */
@@ -155,6 +158,12 @@ static bool load_table(const database *database, const char *key) {
            (!*rows || load_with(database, key, sql_prepare(database, "INSERT INTO \"%w\" %s", table, rows)));
 }
 
+static bool load_sequence(const database *database, const char *key) {
+    const char *why =
+        sequences_load(database->engine, key + strlen(SEQUENCE_KEY), ao_store_get(database->node, key, NULL));
+    return !why || refuse(database, key, why);
+}
+
 static bool load_image(database *database) {
     size_t size;
     const void *bytes = ao_store_get(database->node, IMAGE_KEY, &size);
@@ -164,8 +173,10 @@ static bool load_image(database *database) {
 
 static bool load_key(database *database, const char *key) {
     if (!strncmp(key, TABLE_KEY, strlen(TABLE_KEY))) return load_table(database, key);
-    if (!strcmp(key, IMAGE_KEY)) return load_image(database);
-    return !strcmp(key, WRITTEN_KEY) || refuse(database, key, "its keys are \"table NAME\"");
+    if (!strncmp(key, SEQUENCE_KEY, strlen(SEQUENCE_KEY))) return load_sequence(database, key);
+    if (!strcmp(key, IMAGE_KEY) && !database->engine) return load_image(database);
+    return !strcmp(key, WRITTEN_KEY) ||
+           refuse(database, key, "its keys are \"table NAME\" and \"sequence NAME\"");
 }
 
 static bool has_no_orphans(const database *database) {

@@ -58,3 +58,20 @@ bool wire_read(value_list *list, const void *bytes, size_t size) {
     }
     return next == end;
 }
+
+ao_sql sql_request_of(const ao_sql_value *values, size_t count, ao_site *site) {
+    *site = (ao_site){ao_intern(values[REQUEST_FILE].bytes), (int)values[REQUEST_LINE].integer};
+    return (ao_sql){values[REQUEST_SQL].bytes, values + REQUEST_HEAD, count - REQUEST_HEAD,
+                    (uint64_t)values[REQUEST_TAG].integer, (uint64_t)values[REQUEST_CONNECTION].integer};
+}
+
+void sql_reply_write(wire *reply, ao_sql_rows head, const wire *rows) {
+    reply->size = 0;
+    wire_add(reply, AO_INT(MARK_OF_REPLY));
+    wire_add(reply, AO_INT(head.tag));
+    wire_add(reply, AO_TEXT(head.error));
+    wire_add(reply, AO_TEXT(head.sqlstate));
+    wire_add(reply, AO_INT(head.error ? 0 : head.changes));
+    wire_add(reply, AO_INT(head.error ? 0 : head.width));
+    if (!head.error) wire_append(reply, rows->bytes, rows->size);
+}

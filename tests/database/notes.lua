@@ -9,6 +9,7 @@ end
 local function setup()
     ao.add_database("db", ao.option_text("schema"), {
         tables = "notes",
+        isolation = ao.option_text("isolation"),
         decimals = tonumber(ao.option_text("decimals") or ""),
     })
     ao.add_node("app", app)

@@ -4,7 +4,10 @@
  * lost. What it committed survives the node's crash. `random()` and the current time come from the
  * simulation.
  *
- * SQL, in a trigger say, can act on tokens of a kind declared with AO_STORE. The act counts if the request
+ * By default each request is one transaction. With an isolation level, BEGIN keeps one open across requests,
+ * and a request that meets another transaction's lock is answered when that has ended.
+ *
+ * SQL, in a trigger say, can act on tokens of a kind declared with AO_STORE. The act counts when it
  * commits: ao_issue(KIND, ID [, AMOUNT [, PAYEE]]), and ao_apply and ao_cancel likewise. */
 #ifndef ANYORDER_DATABASE_H
 #define ANYORDER_DATABASE_H
@@ -15,6 +18,13 @@
 extern "C" {
 #endif
 
+typedef enum ao_isolation {
+    AO_ONE_REQUEST, /* no transaction outlasts its request */
+    AO_READ_COMMITTED,
+    AO_SNAPSHOT_ISOLATION, /* PostgreSQL's REPEATABLE READ */
+    AO_SERIALIZABLE
+} ao_isolation;
+
 typedef struct ao_database_config {
     const char *name;
     const char *schema; /* SQL that makes the tables and the rows that every run starts with */
@@ -23,6 +33,8 @@ typedef struct ao_database_config {
     const char *tables;
     unsigned allow;
     unsigned decimals; /* to which REAL columns count in the digest: default 6, at most 17, AO_NONE for 0 */
+    ao_isolation isolation;  /* of each transaction that names none */
+    int64_t idle_timeout_us; /* an open transaction that gets no request for so long is rolled back */
 } ao_database_config;
 ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config config);
 #define ao_add_database(world, ...) \
@@ -41,11 +53,12 @@ typedef struct ao_sql_value {
 #define AO_TEXT(text) AO_STRUCT(ao_sql_value, .type = AO_SQL_TEXT, .bytes = (text))
 
 typedef struct ao_sql {
-    const char *sql; /* one or more statements, which are one transaction */
+    const char *sql; /* one or more statements, which by default are one transaction */
     /* Each `?` takes the next value, on through all the statements; `?N` takes the Nth. */
     const ao_sql_value *values;
     size_t count;
-    uint64_t tag; /* comes back in the reply */
+    uint64_t tag;        /* comes back in the reply */
+    uint64_t connection; /* any number: a node has one transaction at a time on each */
 } ao_sql;
 /* In C, sets `values` and `count`: AO_VALUES(AO_INT(7), AO_TEXT("paid")). */
 #define AO_VALUES(...) \
@@ -56,11 +69,14 @@ typedef struct ao_sql {
  */
 typedef struct ao_sql_rows {
     uint64_t tag;
-    const char *error;   /* NULL if it committed; else why it was rolled back, such as a broken constraint */
+    const char *error;   /* NULL if it succeeded; else why it was rolled back, such as a broken constraint */
     int64_t changes;     /* rows that its statements inserted, updated or deleted, not counting triggers */
     size_t count, width; /* of the last statement that has columns */
     const ao_sql_value *names;  /* of the `width` columns */
     const ao_sql_value *values; /* row by row; if there are none, one row of nulls can still be read */
+    /* With an error and an isolation level, PostgreSQL's code for it. After "40001" (could not serialize) and
+     * "40P01" (deadlock), trying the whole transaction again can succeed. */
+    const char *sqlstate;
 } ao_sql_rows;
 
 /* Sends a request as a message of `type`. The reply is a message of the same type, which `node` must handle.

@@ -7,6 +7,8 @@
 
 #include <anyorder/database.h>
 
+#include <strings.h>
+
 enum { MAX_VALUES = 32766 }; /* SQLite's own */
 
 static void push_value(lua_State *lua, const ao_sql_value *value) {
@@ -36,6 +38,9 @@ static void push_rows(lua_State *lua, ao_sql_rows rows) {
     lua_setfield(lua, -2, "changes");
     lua_pushstring(lua, rows.error);
     lua_setfield(lua, -2, "error");
+    if (!rows.sqlstate) return;
+    lua_pushstring(lua, rows.sqlstate);
+    lua_setfield(lua, -2, "sqlstate");
 }
 
 void database_push_reply(lua_State *lua, const ao_message *reply) {
@@ -77,10 +82,23 @@ static ao_sql read_request(lua_State *lua, int first) {
     return request;
 }
 
+static ao_isolation read_isolation(lua_State *lua, const char *word) {
+    static const char *const words[] = {"read committed", "snapshot", "repeatable read", "serializable",
+                                        NULL};
+    static const ao_isolation levels[] = {AO_READ_COMMITTED, AO_SNAPSHOT_ISOLATION, AO_SNAPSHOT_ISOLATION,
+                                          AO_SERIALIZABLE};
+    for (size_t at = 0; words[at]; at++)
+        if (!strcasecmp(word, words[at])) return levels[at];
+    return levels[choose(lua, "isolation level", word, words)];
+}
+
 static int add_database(lua_State *lua) {
     ao_database_config config = {.name = ao_intern(argument_text(lua, 1)), .schema = argument_text(lua, 2)};
+    const char *isolation = NULL;
     READ_SETTINGS(lua, 3, {"tables", SETTING_NAMES, &config.tables}, {"allow", SETTING_ALLOW, &config.allow},
-                  {"decimals", SETTING_BUDGET, &config.decimals});
+                  {"decimals", SETTING_BUDGET, &config.decimals}, {"isolation", SETTING_TEXT, &isolation},
+                  {"idle_timeout_us", SETTING_INTEGER, &config.idle_timeout_us});
+    if (isolation) config.isolation = read_isolation(lua, isolation);
     if (state_of(lua)->node) return 0;
     ao_add_database_at(here(lua), ao_current_world(), config);
     pointers_add(&state_of(lua)->world->databases, config.name);
@@ -90,8 +108,10 @@ static int add_database(lua_State *lua) {
 static int sql_send(lua_State *lua) {
     const char *database = argument_text(lua, 1), *type = argument_text(lua, 2);
     uint64_t tag = lua_isnoneornil(lua, 5) ? 0 : (uint64_t)argument_integer(lua, 5);
+    uint64_t connection = lua_isnoneornil(lua, 6) ? 0 : argument_key(lua, 6);
     ao_sql request = read_request(lua, 3);
     request.tag = tag;
+    request.connection = connection;
     ao_sql_send_at(place_of_caller(lua), ao_self(), database, type, request);
     return 0;
 }

@@ -4,7 +4,8 @@
 
 #include "lua/runtime/state.h"
 
-/* Pushes a list of rows, each keyed by column, which also has `tag`, `changes` and perhaps `error`. */
+/* Pushes a list of rows, each keyed by column, which also has `tag`, `changes` and perhaps `error` and
+ * `sqlstate`. */
 void database_push_reply(lua_State *lua, const ao_message *reply);
 
 #endif
