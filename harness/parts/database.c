@@ -9,16 +9,43 @@
 
 static database *databases;
 
-bool database_restore(database *database, const void *bytes, size_t size) {
+static int deserialize(sqlite3 *connection, const void *bytes, size_t size) {
     unsigned char *copy = sqlite3_malloc64(size + 1);
-    if (copy && size) memcpy(copy, bytes, size);
+    if (!copy) return SQLITE_NOMEM;
+    if (size) memcpy(copy, bytes, size);
+    return sqlite3_deserialize(connection, "main", copy, (sqlite3_int64)size, (sqlite3_int64)size,
+                               SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+}
+
+static int copy_pages(sqlite3 *connection, const void *bytes, size_t size) {
+    sqlite3 *source;
+    int status = sqlite3_open(":memory:", &source);
+    if (!status) status = deserialize(source, bytes, size);
+    sqlite3_backup *backup = status ? NULL : sqlite3_backup_init(connection, "main", source, "main");
+    if (backup) {
+        sqlite3_backup_step(backup, -1);
+        status = sqlite3_backup_finish(backup);
+    } else if (!status) {
+        status = sqlite3_errcode(connection);
+    }
+    sqlite3_close(source);
+    return status;
+}
+
+/* Deserializing is fast because compiled statements survive it. But it frees the schema, and what still
+ * points into that is not told. */
+const char *database_restore(database *database, const void *bytes, size_t size) {
     sqlite3_set_last_insert_rowid(database->connection, 0);
-    if (copy &&
-        !sqlite3_deserialize(database->connection, "main", copy, (sqlite3_int64)size, (sqlite3_int64)size,
-                             SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE))
-        return true;
-    ao_end_run((ao_site){0}, AO_MISTAKE, NULL, "out of memory for the database %s", ao_name(database->node));
-    return false;
+    int status = (database->points_into_schema ? copy_pages : deserialize)(database->connection, bytes, size);
+    return status ? sqlite3_errstr(status) : NULL;
+}
+
+static bool restore(database *database, const image *image) {
+    const char *why = database_restore(database, image->bytes, (size_t)image->size);
+    if (why)
+        ao_end_run(database->site, AO_MISTAKE, NULL, "cannot reset the database %s: %s",
+                   ao_name(database->node), why);
+    return !why;
 }
 
 void database_set_quiet(database *database, bool is_quiet) {
@@ -37,10 +64,7 @@ static void adopt_snapshot(database *database, uint64_t hash) {
     database->has_changed = true;
     database->snapshot_hash = 0;
     if (database->engine) sequences_rewind(database->engine);
-    if (!hash ||
-        !database_restore(database, database->from_schema.bytes, (size_t)database->from_schema.size) ||
-        !sql_snapshot_load(database))
-        return;
+    if (!hash || !restore(database, &database->from_schema) || !sql_snapshot_load(database)) return;
     take_image(database, &database->from_snapshot);
     if (database->engine) sequences_mark_start(database->engine);
     database->snapshot_hash = hash;
@@ -51,13 +75,13 @@ static bool is_kept(const database *database) {
 }
 
 void database_refresh(database *database) {
-    if (!database->is_stale && (!(database->has_changed || database->snapshot_hash) || is_kept(database)))
-        return;
+    bool may_differ = database->has_changed || database->snapshot_hash || database->engine;
+    if (!database->is_stale && (!may_differ || is_kept(database))) return;
     uint64_t hash = sql_snapshot_hash(database);
     if (hash != database->snapshot_hash) adopt_snapshot(database, hash);
     const image *start = database->snapshot_hash ? &database->from_snapshot : &database->from_schema;
-    if (database->has_changed) database_restore(database, start->bytes, (size_t)start->size);
-    if (database->engine) engine_start_over(database->engine);
+    if (database->has_changed) restore(database, start);
+    if (database->engine) engine_start_over(database->engine, database->has_changed);
     database->is_stale = database->has_changed = false;
 }
 
@@ -150,6 +174,11 @@ void database_note_settings(database *database) {
     int has_foreign_keys = 0;
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY, -1, &has_foreign_keys);
     database->has_foreign_keys = has_foreign_keys;
+    sqlite3_stmt *special = sql_prepare(
+        database,
+        "SELECT 1 FROM sqlite_master WHERE upper(sql) GLOB '*[^A-Z]STRICT*' OR sql LIKE 'CREATE VIRTUAL%%'");
+    database->points_into_schema |= database->engine || sqlite3_step(special) == SQLITE_ROW;
+    sqlite3_finalize(special);
 }
 
 static bool refuse_schema(const database *database) {
@@ -178,11 +207,11 @@ static bool has_valid_isolation(ao_site site, ao_database_config config) {
 static bool open_with_schema(database *database, ao_database_config config) {
     if (!config.schema) config.schema = "";
     if (!sql_functions_open(database)) return refuse_schema(database);
+    sql_request_guard(database);
     if (!(config.isolation ? engine_open(database, config) : run_schema(database, config.schema)))
         return false;
     take_image(database, &database->from_schema);
     sql_snapshot_prepare(database);
-    sql_request_guard(database);
     database->has_changed = true;
     return true;
 }

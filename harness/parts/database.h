@@ -42,9 +42,11 @@ typedef struct database {
     engine *engine; /* NULL without an isolation level */
     image from_schema, from_snapshot;
     uint64_t snapshot_hash; /* of the snapshot that runs start from; 0 if there is none */
-    int schema_version;
+    uint64_t schema_hash;
     int decimals;
     bool has_foreign_keys;
+    /* Statements do for the engine's hook and for STRICT tables, and virtual tables such as json_each do. */
+    bool points_into_schema;
     bool is_stale;    /* a run may have begun since it was last used */
     bool has_changed; /* since a run's start */
     bool is_handling; /* a request from a node */
@@ -63,7 +65,8 @@ void database_refresh(database *database);
 bool database_keep(database *database, ao_site site);
 /* Notes what the schema's pragmas have set. */
 void database_note_settings(database *database);
-bool database_restore(database *database, const void *bytes, size_t size);
+/* Replaces all that it holds. Returns why it cannot, or NULL. */
+const char *database_restore(database *database, const void *bytes, size_t size);
 /* Turns triggers and foreign keys off or on: rows that are put back have had their consequences already. */
 void database_set_quiet(database *database, bool is_quiet);
 

@@ -22,11 +22,19 @@ typedef struct transaction {
     char *error;
 } transaction;
 
+static bool is_built_in_table(const char *name) {
+    return !sqlite3_strnicmp(name, "json", 4) || !sqlite3_strnicmp(name, "pragma_", 7) ||
+           !sqlite3_stricmp(name, "dbstat");
+}
+
 /* What these change would outlast the run, or split the transaction. */
-static int authorize(void *database, int action, const char *first, const char *second, const char *schema,
+static int authorize(void *user, int action, const char *first, const char *second, const char *schema,
                      const char *trigger) {
-    (void)first, (void)second, (void)trigger;
-    if (!((struct database *)database)->is_guarded) return SQLITE_OK;
+    (void)second, (void)trigger;
+    database *database = user;
+    if (action == SQLITE_READ && is_built_in_table(first)) database->points_into_schema = true;
+    if (!database->is_guarded) return SQLITE_OK;
+    if (action == SQLITE_CREATE_TABLE || action == SQLITE_CREATE_VTABLE) database->points_into_schema = true;
     bool is_temporary = action == SQLITE_INSERT && schema && !strcmp(schema, "temp");
     bool escapes = action == SQLITE_TRANSACTION || action == SQLITE_ATTACH || action == SQLITE_PRAGMA;
     return is_temporary || escapes ? SQLITE_DENY : SQLITE_OK;

@@ -18,15 +18,19 @@
 #define TABLE_KEY "table "
 #define IMAGE_KEY "image"
 
-static int schema_version(const database *database) {
-    sqlite3_stmt *version = sql_prepare(database, "PRAGMA schema_version");
-    int number = sqlite3_step(version) == SQLITE_ROW ? sqlite3_column_int(version, 0) : 0;
-    sqlite3_finalize(version);
-    return number;
+static uint64_t schema_hash(const database *database) {
+    sqlite3_stmt *row = sql_prepare(database, "SELECT sql FROM sqlite_master");
+    uint64_t hash = 0;
+    while (sqlite3_step(row) == SQLITE_ROW) {
+        const unsigned char *sql = sqlite3_column_text(row, 0);
+        if (sql) hash = XXH3_64bits_withSeed(sql, strlen((const char *)sql), hash);
+    }
+    sqlite3_finalize(row);
+    return hash;
 }
 
 void sql_snapshot_prepare(database *database) {
-    database->schema_version = schema_version(database);
+    database->schema_hash = schema_hash(database);
 }
 
 /* ---- Saving ---- */
@@ -113,7 +117,7 @@ void sql_snapshot_save(ao_node *node, void *user, ao_snapshot *out) {
     (void)node;
     database *database = user;
     database_refresh(database);
-    if (schema_version(database) != database->schema_version) {
+    if (schema_hash(database) != database->schema_hash) {
         save_image(database, out);
         return;
     }
@@ -167,8 +171,9 @@ static bool load_sequence(const database *database, const char *key) {
 static bool load_image(database *database) {
     size_t size;
     const void *bytes = ao_store_get(database->node, IMAGE_KEY, &size);
-    return database_restore(database, bytes, size) &&
-           load_with(database, IMAGE_KEY, sql_prepare(database, "SELECT 1 FROM sqlite_master WHERE 0"));
+    database->points_into_schema = true;
+    const char *why = database_restore(database, bytes, size);
+    return !why || refuse(database, IMAGE_KEY, why);
 }
 
 static bool load_key(database *database, const char *key) {

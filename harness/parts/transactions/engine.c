@@ -24,7 +24,13 @@ bool engine_open(database *database, ao_database_config config) {
     return true;
 }
 
-void engine_start_over(engine *engine) {
+/* Undoing a few rows is much faster than restoring, after which every statement is compiled again. */
+void engine_start_over(engine *engine, bool is_restored) {
+    if (!is_restored && engine->history.count) {
+        view_open(&(session){.engine = engine}, 0, 0);
+        view_commit(engine);
+    }
+    changes_cut(&engine->history, 0);
     sessions_free(engine);
     view_set_quiet(engine, false);
     FOR_EACH(sequence, engine->sequences) sequence->next = sequence->next_at_start;
@@ -49,6 +55,7 @@ bool engine_time(const engine *engine, int64_t *time_us) {
 void engine_close(engine *engine) {
     if (!engine) return;
     sessions_free(engine);
+    changes_cut(&engine->history, 0);
     catalog_free(engine);
     for (size_t at = 0; at < CACHED_STATEMENTS; at++) plan_free(&engine->plans[at]);
     sqlite3_finalize(engine->begin), sqlite3_finalize(engine->commit), sqlite3_finalize(engine->rollback);

@@ -69,6 +69,7 @@ typedef struct change {
     int64_t rowid;
     ao_sql_value *before, *after; /* one block each; NULL for an insert and a delete */
     int64_t rowid_in_view;        /* that SQLite gave an inserted row while its statement ran */
+    bool is_exclusive; /* the row had been locked FOR UPDATE, so it conflicts as if its key had changed */
 } change;
 typedef VECTOR(change) changes;
 
@@ -139,6 +140,7 @@ typedef struct failure {
 typedef struct transaction {
     ao_isolation isolation;
     bool is_read_only;
+    bool has_locked_for_update;
     bool has_read;   /* so its snapshot is taken */
     size_t snapshot; /* how much of the history it sees */
     int64_t began_us;
@@ -200,7 +202,7 @@ struct engine {
     plan plans[CACHED_STATEMENTS];
 
     VECTOR(session *) sessions;
-    changes history; /* what was committed since a snapshot that is still in use */
+    changes history; /* what this run has committed; a long one is cut while no snapshot needs it */
     int64_t last_rowid;
     uint64_t arrivals, watch_timer;
 
@@ -267,6 +269,9 @@ session *locks_holder(session *asker, lock wanted);
 session *locks_writer(session *asker, lock row);
 /* Whether a commit after the session's snapshot has changed the row in a way that conflicts with the lock. */
 bool locks_is_outdated(const session *session, lock wanted);
+/* Whether such a commit has deleted the row, or changed one of its keys. */
+bool locks_has_lost_key(const session *session, lock row);
+bool locks_take_for_change(session *session, change *change);
 /* Locks the row as the session sees it. */
 bool locks_take(session *session, lock wanted);
 /* Locks it as it is now. */

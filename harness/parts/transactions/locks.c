@@ -27,19 +27,30 @@ session *locks_writer(session *asker, lock row) {
     return find_holder(asker, row, true);
 }
 
-bool locks_is_outdated(const session *session, lock wanted) {
+static bool meets_later_change(const session *session, lock wanted, bool heeds_exclusive) {
     const changes *history = &session->engine->history;
     for (size_t at = transaction_sees(session); at < history->count; at++) {
         const change *later = &history->items[at];
-        if (later->rowid == wanted.rowid && conflict(change_lock(later), wanted)) return true;
+        if (later->rowid != wanted.rowid || later->table != wanted.table) continue;
+        if ((later->is_exclusive && heeds_exclusive) || conflict(change_lock(later), wanted)) return true;
     }
     return false;
+}
+
+bool locks_is_outdated(const session *session, lock wanted) {
+    return meets_later_change(session, wanted, true);
+}
+
+bool locks_has_lost_key(const session *session, lock row) {
+    row.mode = LOCK_KEY_SHARE;
+    return meets_later_change(session, row, false);
 }
 
 bool locks_take_latest(session *session, lock wanted) {
     struct session *holder = locks_holder(session, wanted);
     if (!holder) {
         vector_add(session->transaction.locks, wanted);
+        session->transaction.has_locked_for_update |= wanted.mode == LOCK_UPDATE && !wanted.is_written;
         return true;
     }
     session->wanted = wanted;
@@ -49,6 +60,13 @@ bool locks_take_latest(session *session, lock wanted) {
 bool locks_take(session *session, lock wanted) {
     return locks_is_outdated(session, wanted) ? session_fail_as_outdated(session, wanted.table)
                                               : locks_take_latest(session, wanted);
+}
+
+bool locks_take_for_change(session *session, change *change) {
+    change->is_exclusive =
+        session->transaction.has_locked_for_update &&
+        holds(session, (lock){change->table, change->rowid, .mode = LOCK_KEY_SHARE}, false);
+    return locks_take(session, change_lock(change));
 }
 
 static bool was_skipped(const execution *execution, lock row) {
@@ -65,8 +83,10 @@ static void is_free(sqlite3_context *call, int count, sqlite3_value **arguments)
     if (!engine->running || number >= engine->tables.count) return;
     lock wanted = {&engine->tables.items[number], sqlite3_value_int64(arguments[1]),
                    .mode = (lock_mode)sqlite3_value_int(arguments[2])};
-    bool is_held = engine->is_validating ? was_skipped(engine->running, wanted)
-                                         : locks_holder(engine->session, wanted) != NULL;
+    /* An outdated row is let through, so that locking it fails. */
+    bool is_held = engine->is_validating
+                       ? was_skipped(engine->running, wanted)
+                       : !locks_is_outdated(engine->session, wanted) && locks_holder(engine->session, wanted);
     if (is_held && !engine->is_validating) vector_add(engine->running->skipped, wanted);
     sqlite3_result_int(call, !is_held);
 }

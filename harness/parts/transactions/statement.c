@@ -136,7 +136,7 @@ static const char *sqlstate_of(const outcome *outcome) {
 static bool lock_changed_rows(session *session, size_t first) {
     const changes *changes = &session->transaction.changes;
     for (size_t at = first; at < changes->count; at++)
-        if (changes->items[at].before && !locks_take(session, change_lock(&changes->items[at]))) return false;
+        if (changes->items[at].before && !locks_take_for_change(session, &changes->items[at])) return false;
     return true;
 }
 
@@ -162,8 +162,9 @@ static bool take_awaited_row(session *session) {
     lock wanted = session->wanted;
     session->wanted = (lock){0};
     wanted.is_written = false;
-    return !wanted.table || transaction_is_behind(session) || !view_has_row(wanted.table, wanted.rowid) ||
-           locks_take_latest(session, wanted);
+    if (!wanted.table) return true;
+    bool is_gone = !transaction_is_behind(session) && !view_has_row(wanted.table, wanted.rowid);
+    return is_gone || locks_take(session, wanted);
 }
 
 static bool try_in_view(session *session, const plan *plan, execution *execution) {

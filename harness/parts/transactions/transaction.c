@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { LONG_HISTORY = 1000 };
+
 void transaction_begin(session *session) {
     const engine *engine = session->engine;
     session->transaction =
@@ -39,7 +41,9 @@ void transaction_end(session *session, session_state state) {
         if ((*other)->awaited == session) (*other)->awaited = NULL;
         needs_history |= has_snapshot(&(*other)->transaction);
     }
-    if (!needs_history) changes_cut(&engine->history, 0);
+    if (needs_history || engine->history.count <= LONG_HISTORY) return;
+    changes_cut(&engine->history, 0);
+    engine->database->has_changed = true;
 }
 
 /* If every statement would do now what it did then, the transaction is as if it had run at this moment. */
@@ -57,7 +61,6 @@ static void publish(session *session) {
     transaction *transaction = &session->transaction;
     view_open(session, engine->history.count, transaction->changes.count);
     view_commit(engine);
-    database->has_changed = true;
     changes_move(&engine->history, &transaction->changes);
     sql_functions_count_tokens(database, session->first->site, &transaction->token_acts);
     ao_commit_at(session->first->site, database->node);

@@ -7,8 +7,8 @@
 /* Sets the database's engine, and runs the schema. False comes with a mistake. */
 bool engine_open(database *database, ao_database_config config);
 void engine_close(engine *engine);
-/* Forgets the last run. */
-void engine_start_over(engine *engine);
+/* Forgets the last run, and undoes its commits unless SQLite has been restored. */
+void engine_start_over(engine *engine, bool is_restored);
 void engine_crash(engine *engine);
 /* The node's start callback. */
 void engine_start(ao_node *node);

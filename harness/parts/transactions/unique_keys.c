@@ -9,8 +9,9 @@ static bool check_rival(session *session, const plan *plan, lock rival) {
     if (writer) return session_await(session, writer);
     rival.mode = LOCK_NO_KEY_UPDATE;
     if (plan->updates_on_conflict) return locks_take_latest(session, rival) && locks_take(session, rival);
-    if (!plan->resolves_conflicts) rival.mode = LOCK_KEY_SHARE; /* only losing the key would matter */
-    return !locks_is_outdated(session, rival) || session_fail_as_outdated(session, rival.table);
+    bool is_outdated =
+        plan->resolves_conflicts ? locks_is_outdated(session, rival) : locks_has_lost_key(session, rival);
+    return !is_outdated || session_fail_as_outdated(session, rival.table);
 }
 
 bool unique_keys_check_attempts(session *session, const plan *plan, size_t first) {
