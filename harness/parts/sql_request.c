@@ -23,8 +23,8 @@ typedef struct transaction {
 } transaction;
 
 static bool is_built_in_table(const char *name) {
-    return !sqlite3_strnicmp(name, "json", 4) || !sqlite3_strnicmp(name, "pragma_", 7) ||
-           !sqlite3_stricmp(name, "dbstat");
+    return !sqlite3_strlike("json%each", name, 0) || !sqlite3_strlike("json%tree", name, 0) ||
+           !sqlite3_strnicmp(name, "pragma_", 7) || !sqlite3_stricmp(name, "dbstat");
 }
 
 /* What these change would outlast the run, or split the transaction. */

@@ -61,6 +61,6 @@ end
 return {
     name = "outbox-cursor",
     summary = "a poller that passes an id before it commits",
-    options = {{name = "bug", choices = {{name = "on", summary = "the relay asks for ids above the highest it has seen"}}}},
+    options = {{name = "bug", choices = {{name = "on", summary = "the relay asks only for higher ids"}}}},
     setup = setup,
 }

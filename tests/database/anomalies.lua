@@ -37,7 +37,9 @@ local ANOMALIES = {
         second = function() require_that(value("SELECT sum(v) AS v FROM t") == 20) end,
     },
     ["read-skew"] = {
-        first = function() require_that(value("SELECT v FROM t WHERE id = 1") + value("SELECT v FROM t WHERE id = 2") == 20) end,
+        first = function()
+            require_that(value("SELECT v FROM t WHERE id = 1") + value("SELECT v FROM t WHERE id = 2") == 20)
+        end,
         second = function() move(1, 2) end,
     },
     phantom = {
@@ -55,7 +57,9 @@ local ANOMALIES = {
         holds = function() return committed("SELECT sum(v) AS v FROM t") == 10 end,
     },
     ["double-insert"] = {
-        first = function() if #query("SELECT id FROM t WHERE v = 7") == 0 then query("INSERT INTO t (v) VALUES (7)") end end,
+        first = function()
+            if #query("SELECT id FROM t WHERE v = 7") == 0 then query("INSERT INTO t (v) VALUES (7)") end
+        end,
         holds = function() return committed("SELECT count(*) AS v FROM t") == 3 end,
     },
     ["ids-out-of-order"] = {
@@ -94,7 +98,7 @@ local function scenario(name, anomaly)
             ao.command("client" .. me, "Go", ao.ms(200) * (me - 1))
         end
         if anomaly.holds then ao.check {at_end = function() require_that(anomaly.holds()) end} end
-        if anomaly.always then ao.check {nodes = "client*", after_step = function() require_that(anomaly.always()) end} end
+        if anomaly.always then ao.check {after_step = function() require_that(anomaly.always()) end} end
     end
     return {name = name, setup = setup}
 end

@@ -121,8 +121,13 @@ static const char *mistake_in(const outcome *outcome) {
                : NULL;
 }
 
+/* By its message, since RESTRICT has a trigger's code. */
+static bool breaks_reference(const outcome *outcome) {
+    return !strcmp(outcome->message, BROKEN_REFERENCE);
+}
+
 static const char *sqlstate_of(const outcome *outcome) {
-    if (!strcmp(outcome->message, BROKEN_REFERENCE)) return "23503"; /* RESTRICT has a trigger's code */
+    if (breaks_reference(outcome)) return "23503";
     switch (outcome->status) {
     case SQLITE_CONSTRAINT_NOTNULL: return "23502";
     case SQLITE_CONSTRAINT_PRIMARYKEY:
@@ -147,10 +152,9 @@ static bool settle(session *session, const plan *plan, size_t first) {
         !unique_keys_check_changes(session, plan, first))
         return false;
     if (!outcome->message) return foreign_keys_check(session, first, false);
-    if (outcome->status == SQLITE_CONSTRAINT_FOREIGNKEY && !foreign_keys_check(session, first, false))
-        return false;
+    if (breaks_reference(outcome) && !foreign_keys_check(session, first, false)) return false;
     /* Only the snapshot still has the children. */
-    if (outcome->status == SQLITE_CONSTRAINT_FOREIGNKEY && transaction_is_behind(session))
+    if (breaks_reference(outcome) && transaction_is_behind(session))
         return session_fail(
             session, "40001",
             "could not serialize: a later commit has changed the rows that refer to this one");
