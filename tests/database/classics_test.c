@@ -5,11 +5,14 @@
 
 #include <stdio.h>
 
-static const subject accounts = {"CREATE TABLE t (id INTEGER PRIMARY KEY, v INTEGER); CREATE TABLE log (id "
-                                 "SERIAL PRIMARY KEY, v INTEGER);",
-                                 "INSERT INTO t VALUES (1, 10), (2, 20), (3, 30);",
-                                 "DELETE FROM t; DELETE FROM log; SELECT setval('log_id_seq', 1, false);",
-                                 LIST("SELECT * FROM t ORDER BY id", "SELECT * FROM log ORDER BY id")};
+static const subject accounts = {
+    "CREATE TABLE t (id INTEGER PRIMARY KEY, v INTEGER); CREATE TABLE log (id "
+    "SERIAL PRIMARY KEY, v INTEGER);"
+    "CREATE TABLE owned (t INTEGER REFERENCES t ON DELETE CASCADE);"
+    "CREATE TABLE kept (t INTEGER REFERENCES t ON DELETE RESTRICT);",
+    "INSERT INTO t VALUES (1, 10), (2, 20), (3, 30);",
+    "DELETE FROM kept; DELETE FROM t; DELETE FROM log; SELECT setval('log_id_seq', 1, false);",
+    LIST("SELECT * FROM t ORDER BY id", "SELECT * FROM log ORDER BY id")};
 
 /* Each line is a connection's number and its statement. The one with a * shows the anomaly. */
 typedef struct classic {
@@ -77,6 +80,14 @@ static const classic classics[] = {
      LIST("0 BEGIN", "1 BEGIN", "0 SELECT v FROM t WHERE id = 4", "1 SELECT v FROM t WHERE id = 4",
           "0 INSERT INTO t VALUES (4, 0)", "1*INSERT INTO t VALUES (4, 1)", "0 COMMIT", "1 COMMIT"),
      .marked = {"error 23505", "error 23505", CONFLICT}},
+    {"a cascade misses a child that the snapshot lacks",
+     LIST("0 BEGIN", "0 SELECT 1", "1 INSERT INTO owned VALUES (1)", "0*DELETE FROM t WHERE id = 1",
+          "0 COMMIT"),
+     ONLY_COMMITTED("changed 1", CONFLICT)},
+    {"RESTRICT waits for a child that is being deleted",
+     LIST("0 INSERT INTO kept VALUES (1)", "0 BEGIN", "0 DELETE FROM kept", "1*DELETE FROM t WHERE id = 1",
+          "0 COMMIT"),
+     ONLY_COMMITTED("changed 1", CONFLICT)},
     {"a deadlock of three",
      LIST("0 BEGIN", "1 BEGIN", "2 BEGIN", "0 DELETE FROM t WHERE id = 1", "1 DELETE FROM t WHERE id = 2",
           "2 DELETE FROM t WHERE id = 3", "0 SELECT v FROM t WHERE id = 2 FOR SHARE",

@@ -57,7 +57,9 @@ static const workload workloads[] = {
       "CREATE TABLE late (id INTEGER PRIMARY KEY, t INTEGER REFERENCES t DEFERRABLE INITIALLY DEFERRED);",
       "INSERT INTO t VALUES (1, 0), (2, 0), (3, 0); INSERT INTO kept VALUES (1, 1); INSERT INTO owned VALUES "
       "(1, 2);",
-      "DELETE FROM kept; DELETE FROM late; DELETE FROM t;",
+      /* PostgreSQL waits for the first child that it finds, so they must lie in the order of their inserts.
+       */
+      "TRUNCATE kept; DELETE FROM late; DELETE FROM t;",
       LIST("SELECT * FROM t ORDER BY id", "SELECT * FROM kept ORDER BY id", "SELECT * FROM owned ORDER BY id",
            "SELECT * FROM late ORDER BY id")},
      LIST("INSERT INTO kept VALUES (@, #)", "INSERT INTO owned VALUES (@, #)",

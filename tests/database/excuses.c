@@ -60,7 +60,8 @@ static bool waits_for_half_a_write(const history *history, const difference *dif
 /* Rolls back every connection that is not waiting, to see what PostgreSQL then says. */
 static bool fails_in_the_end(const difference *difference) {
     for (int each = 0; each < CONNECTIONS; each++)
-        if (!postgres_is_waiting(each)) postgres_send(each, "ROLLBACK", false);
+        if (each != difference->connection && !postgres_is_waiting(each))
+            postgres_send(each, "ROLLBACK", false);
     return is_conflict(postgres_take(difference->connection));
 }
 

@@ -3,6 +3,8 @@
 #include "../own_code/scripted.h"
 #include "clients.h"
 
+#include <anyorder/text.h>
+
 #define B CONNECTIONS_OF_A /* the other client's connection */
 
 #define assert_answered(connection, expected) \
@@ -128,6 +130,14 @@ TEST(the_idle_timeout_ends_a_transaction_whose_commit_was_lost) {
     assert_gives(0, "COMMIT", "error 25P03");
 }
 
+TEST(a_wait_with_no_end_does_not_keep_the_run_going) {
+    ao_script *script = open_with(accounts, AO_READ_COMMITTED);
+    assert_gives(0, "BEGIN; DELETE FROM t", "changed 2");
+    assert_waits(B, "DELETE FROM t");
+    ao_script_finish(script);
+    assert_answered(B, "");
+}
+
 TEST(a_schedule_can_choose_the_victim_of_a_deadlock) {
     for (int victim = 0; victim < 2; victim++) {
         ao_script *script = open_with(accounts, AO_READ_COMMITTED);
@@ -213,6 +223,20 @@ TEST(rows_come_back_as_they_were) {
     assert_waits(2, "INSERT INTO shown VALUES ('y')");
     assert_gives(1, "COMMIT; SELECT * FROM t", "(Y,2.5,5,7)");
     assert_answered(2, "error 23505");
+}
+
+TEST(a_wide_row_waits_for_its_key) {
+    ao_text schema = {0};
+    ao_text_add(&schema, "CREATE TABLE t (");
+    for (int column = 0; column < 250; column++) ao_text_format(&schema, "c%d, ", column);
+    ao_text_add(&schema, "name UNIQUE); INSERT INTO t (name) VALUES ('x')");
+    open_with(schema.bytes, AO_READ_COMMITTED);
+    assert_gives(0, "BEGIN; DELETE FROM t", "changed 1");
+    assert_waits(1, "INSERT INTO t (name) VALUES ('x')");
+    assert_gives(0, "COMMIT", "ok");
+    assert_answered(1, "changed 1");
+    clients_close();
+    ao_text_free(&schema);
 }
 
 TEST(spelling_makes_no_difference) {
@@ -304,12 +328,14 @@ int main(void) {
         cmocka_unit_test(a_crash_of_a_client_releases_its_locks),
         cmocka_unit_test(a_commit_can_outlive_its_client_unless_its_locks_are_gone),
         cmocka_unit_test(the_idle_timeout_ends_a_transaction_whose_commit_was_lost),
+        cmocka_unit_test(a_wait_with_no_end_does_not_keep_the_run_going),
         cmocka_unit_test(a_schedule_can_choose_the_victim_of_a_deadlock),
         cmocka_unit_test(tokens_count_at_the_commit_and_once),
         cmocka_unit_test(time_chance_and_ids_do_not_fail_a_serializable_commit),
         cmocka_unit_test(every_way_to_declare_an_id_draws_it_outside_the_transaction),
         cmocka_unit_test(an_integer_primary_key_keeps_its_ways),
         cmocka_unit_test(rows_come_back_as_they_were),
+        cmocka_unit_test(a_wide_row_waits_for_its_key),
         cmocka_unit_test(spelling_makes_no_difference),
         cmocka_unit_test(what_it_cannot_do_is_refused),
         cmocka_unit_test(so_is_a_schema_or_a_setting),

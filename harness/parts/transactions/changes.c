@@ -92,8 +92,9 @@ static ao_sql_value *read_row(const engine *engine, const relation *table,
 static int64_t new_rowid(engine *engine) {
     int64_t rowid;
     if (draws_repeat(engine, &engine->last_rowid, &rowid)) return rowid;
-    draws_note(engine, &engine->last_rowid, ++engine->last_rowid);
-    return engine->last_rowid;
+    rowid = ++engine->last_rowid;
+    draws_note(engine, &engine->last_rowid, rowid);
+    return rowid;
 }
 
 static int64_t lasting_rowid(const outcome *outcome, const relation *table, int64_t rowid_in_view) {

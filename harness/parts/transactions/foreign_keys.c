@@ -117,9 +117,8 @@ static bool leave_no_orphan(session *session, const reference *key, const change
     int64_t orphan = find_row(key->find_orphan, change->before, &key->parent_columns);
     if (!orphan) return true;
     if (!locks_take_latest(session, (lock){key->child, orphan, .mode = LOCK_KEY_SHARE})) return false;
-    return key->has_action && transaction_is_behind(session) && session->engine->outcome.status == SQLITE_DONE
-               ? session_fail_as_outdated(session, key->child)
-               : fail_as_broken(session);
+    return key->has_action && transaction_is_behind(session) ? session_fail_as_outdated(session, key->child)
+                                                             : fail_as_broken(session);
 }
 
 typedef struct side {

@@ -71,7 +71,7 @@ bool transaction_commit(session *session) {
     const transaction *transaction = &session->transaction;
     session->state = SESSION_ENDING;
     if (transaction->changes.count || transaction->token_acts.size) {
-        outcome_clear(&session->engine->outcome);
+
         if (!foreign_keys_check(session, 0, true) || (transaction_is_behind(session) && !validate(session)))
             return false;
         publish(session);
