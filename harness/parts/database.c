@@ -9,98 +9,6 @@
 
 static database *databases;
 
-static int deserialize(sqlite3 *connection, const void *bytes, size_t size) {
-    unsigned char *copy = sqlite3_malloc64(size + 1);
-    if (!copy) return SQLITE_NOMEM;
-    if (size) memcpy(copy, bytes, size);
-    return sqlite3_deserialize(connection, "main", copy, (sqlite3_int64)size, (sqlite3_int64)size,
-                               SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
-}
-
-static int copy_pages(sqlite3 *connection, const void *bytes, size_t size) {
-    sqlite3 *source;
-    int status = sqlite3_open(":memory:", &source);
-    if (!status) status = deserialize(source, bytes, size);
-    sqlite3_backup *backup = status ? NULL : sqlite3_backup_init(connection, "main", source, "main");
-    if (backup) {
-        sqlite3_backup_step(backup, -1);
-        status = sqlite3_backup_finish(backup);
-    } else if (!status) {
-        status = sqlite3_errcode(connection);
-    }
-    sqlite3_close(source);
-    return status;
-}
-
-/* Deserializing is fast because compiled statements survive it. But it frees the schema, and what still
- * points into that is not told. */
-const char *database_restore(database *database, const void *bytes, size_t size) {
-    sqlite3_set_last_insert_rowid(database->connection, 0);
-    int status = (database->points_into_schema ? copy_pages : deserialize)(database->connection, bytes, size);
-    return status ? sqlite3_errstr(status) : NULL;
-}
-
-static bool restore(database *database, const image *image) {
-    const char *why = database_restore(database, image->bytes, (size_t)image->size);
-    if (why)
-        ao_end_run(database->site, AO_MISTAKE, NULL, "cannot reset the database %s: %s",
-                   ao_name(database->node), why);
-    return !why;
-}
-
-void database_set_quiet(database *database, bool is_quiet) {
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, !is_quiet, NULL);
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY,
-                      !is_quiet && database->has_foreign_keys, NULL);
-}
-
-static void take_image(database *database, image *image) {
-    sqlite3_free(image->bytes);
-    image->bytes = sqlite3_serialize(database->connection, "main", &image->size, 0);
-}
-
-/* A search starts many runs from one snapshot, so its rows are read once. */
-static void adopt_snapshot(database *database, uint64_t hash) {
-    database->has_changed = true;
-    database->snapshot_hash = 0;
-    if (database->engine) sequences_rewind(database->engine);
-    if (!hash || !restore(database, &database->from_schema) || !sql_snapshot_load(database)) return;
-    take_image(database, &database->from_snapshot);
-    if (database->engine) sequences_mark_start(database->engine);
-    database->snapshot_hash = hash;
-}
-
-static bool is_kept(const database *database) {
-    return ao_store_get(database->node, WRITTEN_KEY, NULL);
-}
-
-void database_refresh(database *database) {
-    bool may_differ = database->has_changed || database->snapshot_hash || database->engine;
-    if (!database->is_stale && (!may_differ || is_kept(database))) return;
-    uint64_t hash = sql_snapshot_hash(database);
-    if (hash != database->snapshot_hash) adopt_snapshot(database, hash);
-    const image *start = database->snapshot_hash ? &database->from_snapshot : &database->from_schema;
-    if (database->has_changed) restore(database, start);
-    if (database->engine) engine_start_over(database->engine, database->has_changed);
-    database->is_stale = database->has_changed = false;
-}
-
-bool database_keep(database *database, ao_site site) {
-    if (is_kept(database)) return false;
-    ao_store_put_at(site, database->node, WRITTEN_KEY, "", 0);
-    return true;
-}
-
-/* Before a run the store is still empty. It may be given the key afterwards, by an old snapshot. */
-static void reset(ao_node *node, void *user) {
-    (void)node;
-    database *database = user;
-    if (!is_kept(database))
-        database->is_stale = true;
-    else if (database->engine)
-        engine_crash(database->engine);
-}
-
 static bool read_marked(value_list *list, const void *bytes, size_t size, int64_t mark, size_t head) {
     return wire_read(list, bytes, size) && list->count >= head && list->items[0].integer == mark;
 }
@@ -170,17 +78,6 @@ static void destroy(void *user) {
     free(database);
 }
 
-void database_note_settings(database *database) {
-    int has_foreign_keys = 0;
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_FKEY, -1, &has_foreign_keys);
-    database->has_foreign_keys = has_foreign_keys;
-    sqlite3_stmt *special = sql_prepare(
-        database,
-        "SELECT 1 FROM sqlite_master WHERE upper(sql) GLOB '*[^A-Z]STRICT*' OR sql LIKE 'CREATE VIRTUAL%%'");
-    database->points_into_schema |= database->engine || sqlite3_step(special) == SQLITE_ROW;
-    sqlite3_finalize(special);
-}
-
 static bool refuse_schema(const database *database) {
     ao_end_run(database->site, AO_MISTAKE, NULL, "in the database's schema: %s",
                sqlite3_errmsg(database->connection));
@@ -210,9 +107,7 @@ static bool open_with_schema(database *database, ao_database_config config) {
     sql_request_guard(database);
     if (!(config.isolation ? engine_open(database, config) : run_schema(database, config.schema)))
         return false;
-    take_image(database, &database->from_schema);
-    sql_snapshot_prepare(database);
-    database->has_changed = true;
+    database_note_start(database);
     return true;
 }
 
@@ -240,7 +135,7 @@ ao_node *ao_add_database_at(ao_site site, ao_world *world, ao_database_config co
              (ao_handler){.handle = handle_request, .describe = describe_request, .user = database});
     if (database->node)
         ao_add_memory(database->node,
-                      (ao_memory){.reset = reset, .user = database, .save = sql_snapshot_save});
+                      (ao_memory){.reset = database_reset, .user = database, .save = sql_snapshot_save});
     bool valid = has_valid_isolation(site, config) && open_with_schema(database, config);
     for (const char *next = config.tables; valid && next && *(next += strspn(next, ", \t\n"));) {
         size_t size = strcspn(next, ", \t\n");

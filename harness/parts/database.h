@@ -63,8 +63,11 @@ typedef struct database {
 void database_refresh(database *database);
 /* Makes what it now holds outlast a crash. It counts from the node's next commit. False if that was done. */
 bool database_keep(database *database, ao_site site);
-/* Notes what the schema's pragmas have set. */
+/* Once the schema has run, these note what it needs of a reset, and then what runs start with. */
 void database_note_settings(database *database);
+void database_note_start(database *database);
+/* The node's hook for the start of a run, and for a crash. */
+void database_reset(ao_node *node, void *user);
 /* Replaces all that it holds. Returns why it cannot, or NULL. */
 const char *database_restore(database *database, const void *bytes, size_t size);
 /* Turns triggers and foreign keys off or on: rows that are put back have had their consequences already. */

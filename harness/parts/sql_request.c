@@ -34,6 +34,7 @@ static int authorize(void *user, int action, const char *first, const char *seco
     database *database = user;
     if (action == SQLITE_READ && is_built_in_table(first)) database->points_into_schema = true;
     if (!database->is_guarded) return SQLITE_OK;
+    /* The new table may be STRICT or virtual. */
     if (action == SQLITE_CREATE_TABLE || action == SQLITE_CREATE_VTABLE) database->points_into_schema = true;
     bool is_temporary = action == SQLITE_INSERT && schema && !strcmp(schema, "temp");
     bool escapes = action == SQLITE_TRANSACTION || action == SQLITE_ATTACH || action == SQLITE_PRAGMA;
