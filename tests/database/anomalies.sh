@@ -28,3 +28,7 @@ END
 exits 0 "$BIN/anyorder" run "$model" --scenario phantom --set "isolation=REPEATABLE READ"
 exits 2 "$BIN/anyorder" run "$model" --scenario phantom --set isolation=serialisable
 says 'no isolation level "serialisable"; did you mean "serializable"?'
+
+# The wait is longer than a run with a periodic timer would last.
+exits 0 "$BIN/anyorder" run "$ROOT/tests/database/connections.lua" --trace
+says 'deleted 1 after 90 s, then 25P03'
