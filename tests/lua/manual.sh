@@ -3,7 +3,7 @@
 # shellcheck source=../lua/lib.sh
 source "$ROOT/tests/lua/lib.sh"
 
-pages=("$ROOT"/docs/{lua,lua-engine,recipes}.md)
+pages=("$ROOT"/docs/{lua,lua-engine,recipes,histories}.md)
 blocks() {
     awk -v open="\`\`\`$1" '$0 == open { inside = 1; print "```"; next } /^```/ { inside = 0 } inside' "${pages[@]}"
 }

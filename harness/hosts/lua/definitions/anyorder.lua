@@ -44,9 +44,16 @@ ao.AFTER_HEAL = 1 << 62
 ---@param config? {allow?: anyorder.Allow, process?: string, stopped?: boolean}
 function ao.add_node(name, load, config) end
 
+---@class anyorder.Database
+---@field tables? anyorder.Names
+---@field allow? anyorder.Allow
+---@field decimals? integer
+---@field isolation? "read committed"|"snapshot"|"repeatable read"|"serializable"
+---@field idle_timeout_us? integer
+
 ---@param name string
 ---@param schema string
----@param config? {tables?: anyorder.Names, allow?: anyorder.Allow}
+---@param config? anyorder.Database
 function ao.add_database(name, schema, config) end
 
 ---@class anyorder.Link
@@ -242,6 +249,7 @@ function ao.random_open(stream, key) end
 ---@field tag integer
 ---@field changes integer
 ---@field error? string
+---@field sqlstate? string
 
 ---The reply is a message of the same type, whose payload is an anyorder.Rows.
 ---@param database string
@@ -249,7 +257,8 @@ function ao.random_open(stream, key) end
 ---@param sql string
 ---@param values? any[]
 ---@param tag? integer
-function ao.sql_send(database, type, sql, values, tag) end
+---@param connection? integer|string
+function ao.sql_send(database, type, sql, values, tag, connection) end
 
 -- In handlers and checks. `node` is by default the running one.
 
