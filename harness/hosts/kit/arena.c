@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Sizes rise in equal steps up to SMALL_SIZE, and from there in four steps to each doubling. */
-enum { STEP = 16, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, SMALL_CLASSES = SMALL_SIZE / STEP };
+enum { STEP = 8, SMALL_BITS = 9, SMALL_SIZE = 1 << SMALL_BITS, SMALL_CLASSES = SMALL_SIZE / STEP };
 enum { CLASSES = SMALL_CLASSES + 4 * (32 - SMALL_BITS) };
 enum { LARGE_SIZE = 2 << 20, KEPT_SIZE = 8 << 20, PAGE_MULTIPLE = 1 << 16, CACHE_LINE = 64 };
 

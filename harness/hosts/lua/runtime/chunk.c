@@ -44,18 +44,23 @@ bool is_lua_file(const char *path) {
     return extension && !strcasecmp(extension, ".lua");
 }
 
-/* As Lua's own loader does, it passes over a byte order mark and a first line that starts with #. */
+/* As Lua's own loader does, it passes over a byte order mark and a first line that starts with #. The
+ * compiler has a state of its own, or each reset of a node would copy its garbage. */
 static source *compile(lua_State *lua, const char *path, const char *text, size_t size) {
     size_t skipped = strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
     if (text[skipped] == '#') skipped += strcspn(text + skipped, "\n");
-    if (luaL_loadbufferx(lua, text + skipped, size - skipped, lua_pushfstring(lua, "@%s", path), "t")) {
-        const char *message = lua_tostring(lua, -1);
+    const char *name = lua_pushfstring(lua, "@%s", path);
+    lua_State *compiler = must_have(luaL_newstate());
+    if (luaL_loadbufferx(compiler, text + skipped, size - skipped, name, "t")) {
+        const char *message = ao_intern(lua_tostring(compiler, -1));
+        lua_close(compiler);
         mistake_about_file(lua, (ao_site){0}, "%s%s%s", strstr(message, basename(path)) ? "" : path,
                            strstr(message, basename(path)) ? "" : ": ", message);
     }
     source *added = source_add(path, text, size, list_code);
-    chunk_dump(lua, &added->bytecode);
-    lua_pop(lua, 2);
+    chunk_dump(compiler, &added->bytecode);
+    lua_close(compiler);
+    lua_pop(lua, 1);
     return added;
 }
 
