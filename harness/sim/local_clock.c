@@ -6,13 +6,14 @@
 #include "sim/node.h"
 
 __extension__ typedef __int128 int128;
+static const int64_t second_us = AO_SECONDS(1);
 
 /* It rounds down, so a reading is never ahead of the exact one. */
 static int64_t reading_at(const ao_node *node, int64_t true_us) {
     const local_clock *clock = &node->process->clock;
     if (!clock->drift) return true_us + clock->gained_us;
     int64_t drifting_us = MIN(true_us, node->world->clock->horizon_us) - clock->since_us;
-    int64_t passed_us = (int64_t)((int128)drifting_us * (AO_SECONDS(1) + clock->drift) / AO_SECONDS(1));
+    int64_t passed_us = (int64_t)((int128)drifting_us * (second_us + clock->drift) / second_us);
     return true_us + clock->gained_us + passed_us - drifting_us;
 }
 
@@ -21,8 +22,8 @@ static int64_t time_of_reading(const ao_node *node, int64_t reading_us) {
     const local_clock *clock = &node->process->clock;
     int64_t horizon_us = node->world->clock->horizon_us, last_us = reading_at(node, horizon_us);
     if (reading_us > last_us) return horizon_us + reading_us - last_us;
-    int64_t rate = AO_SECONDS(1) + clock->drift, passed_us = reading_us - clock->since_us - clock->gained_us;
-    return clock->since_us + (int64_t)(((int128)passed_us * AO_SECONDS(1) + rate - 1) / rate);
+    int64_t rate = second_us + clock->drift, passed_us = reading_us - clock->since_us - clock->gained_us;
+    return clock->since_us + (int64_t)(((int128)passed_us * second_us + rate - 1) / rate);
 }
 
 int64_t local_clock_after(const ao_node *node, int64_t length_us) {
