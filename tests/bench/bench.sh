@@ -61,7 +61,7 @@ scenario_of() {
 
 # shortest MODEL BUG: how many faults its committed seed has.
 shortest() {
-    grep -cE '^(drop|duplicate|lag|hold|crash|pause|cut|maybe) ' "$ROOT/corpus/$1/regressions/$2.order" || true
+    grep -cvE '^(#|$|(anyorder|model|scenario|workload|expect|set|commands?|checkpoint|store) )' "$ROOT/corpus/$1/regressions/$2.order" || true
 }
 
 # on_each_core FUNCTION: calls it with the words of each line of standard input, as many at once as there are
