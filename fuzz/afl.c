@@ -11,12 +11,18 @@ extern uint32_t __afl_final_loc;
 void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
 
 static uint8_t features[FEATURE_COUNT];
-static uint32_t slots[FEATURE_COUNT];
+static uint32_t slots[FEATURE_COUNT + LOADED_EDGE_PLACES];
+static size_t loaded_edge_count;
+
+/* Code that is loaded has counters only in a build with both of these. */
+void __asan_init(void) __attribute__((weak));
+void ao_add_program_at(void) __attribute__((weak));
 
 /* The map is only as large as the number of edges, so the features register as edges to get slots in it. That
  * is no documented interface, which is why a test checks that features guide AFL++. */
 __attribute__((constructor)) static void claim_slots(void) {
-    __sanitizer_cov_trace_pc_guard_init(slots, slots + FEATURE_COUNT);
+    if (__asan_init && ao_add_program_at) loaded_edge_count = LOADED_EDGE_PLACES;
+    __sanitizer_cov_trace_pc_guard_init(slots, slots + FEATURE_COUNT + loaded_edge_count);
 }
 
 /* An afl-fuzz that is killed would leave its segments behind for good. Once marked, they go with their last
@@ -33,11 +39,14 @@ static void mark_segments_for_removal(void) {
 static void forget_coverage(void) {
     memset(__afl_area_ptr + 1, 0, __afl_final_loc);
     memset(features, 0, sizeof features);
+    anyorder_take_loaded_edges(NULL, 0);
 }
 
 static void pass_features_on(void) {
     for (uint8_t *hit = features; (hit = memchr(hit, 1, (size_t)(features + FEATURE_COUNT - hit))); *hit = 0)
         __afl_area_ptr[slots[hit - features]] = 1;
+    if (loaded_edge_count)
+        anyorder_take_loaded_edges(__afl_area_ptr + slots[FEATURE_COUNT], loaded_edge_count);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {

@@ -11,7 +11,18 @@ __attribute__((section("__libfuzzer_extra_counters"), aligned(64))) static uint8
 extern uint8_t __start___sancov_cntrs[] __attribute__((weak));
 extern uint8_t __stop___sancov_cntrs[] __attribute__((weak));
 
+void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *stop) __attribute__((weak));
+
+/* The map is handed over only once there is such code, as libFuzzer reads all of it after each run. */
+static void pass_loaded_edges_on(void) {
+    static uint8_t edges[LOADED_EDGE_PLACES];
+    if (!anyorder_has_loaded_code() || !__sanitizer_cov_8bit_counters_init) return;
+    __sanitizer_cov_8bit_counters_init(edges, edges + sizeof edges); /* it ignores a repeat */
+    anyorder_take_loaded_edges(edges, sizeof edges);
+}
+
 static void forget_coverage(void) {
+    anyorder_take_loaded_edges(NULL, 0);
     if (__start___sancov_cntrs)
         memset(__start___sancov_cntrs, 0, (size_t)(__stop___sancov_cntrs - __start___sancov_cntrs));
 }
@@ -24,6 +35,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!anyorder_target_run(bytes, size)) _exit(0);
+    pass_loaded_edges_on();
     return 0;
 }
 

@@ -44,5 +44,5 @@ void progress_add_world(progress *progress, const ao_world *world) {
 
 void progress_add_run(progress *progress, const ao_world *world) {
     progress->deliveries += world->run.deliveries;
-    FOR_EACH(fault, world->faults->fired) progress->faults_fired[fault->kind]++;
+    FOR_EACH(fault, world->faults->fired) progress->faults_fired[fault_kind_counted(fault->kind)]++;
 }

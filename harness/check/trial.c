@@ -161,6 +161,7 @@ static void run_without_faults(trial *trial, monitor monitor) {
     reference->digest = world->verdict->digest;
     reference->outcome = world->checks->outcome;
     reference->timer_octaves = world->clock->timer_octaves;
+    memcpy(reference->choices, world->faults->choices, sizeof reference->choices);
     for (int kind = 0; kind < POINT_KINDS; kind++)
         reference->points[kind] = world->faults->points[kind].count;
 }

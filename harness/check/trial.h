@@ -26,7 +26,7 @@ typedef struct reference {
     uint64_t digest;
     name_id outcome;
     const field **fields; /* by node index */
-    uint32_t points[POINT_KINDS];
+    uint32_t points[POINT_KINDS], choices[MAX_FAULT_KINDS];
     uint64_t timer_octaves;
     usual_waits waits;
     bool is_skipped;

@@ -10,7 +10,7 @@ static const ao_model *loaded;
 /* Adds their names, joined by "or". */
 static void add_names(text *out, const ao_language *const *languages) {
     text_add(out, languages[0]->name);
-    while (*++languages) text_format(out, " or %s", (*languages)->name);
+    while (*++languages && (*languages)->load) text_format(out, " or %s", (*languages)->name);
 }
 
 static void add_example_file(text *out, const char *stem, const ao_language *language) {
@@ -33,7 +33,7 @@ const ao_model *language_placeholder_model(const ao_language *const *languages) 
 static const ao_language *inherited_language(const ao_language *const *languages) {
     do
         if (getenv((*languages)->variable)) return *languages;
-    while (*++languages);
+    while (*++languages && (*languages)->load);
     return NULL;
 }
 
@@ -58,13 +58,14 @@ static const ao_language *language_of_file(const ao_language *const *languages, 
         extension[at] = (char)tolower((unsigned char)dot[at]);
     do
         if (list_has((*languages)->extensions, extension, false)) return *languages;
-    while (*++languages);
+    while (*++languages && (*languages)->load);
     return NULL;
 }
 
 static const ao_model *load(invocation *invocation, const ao_language *language, const char *path,
                             text *problem) {
-    for (const ao_language *const *each = invocation->languages; *each; each++) unsetenv((*each)->variable);
+    for (const ao_language *const *each = invocation->languages; *each && (*each)->load; each++)
+        unsetenv((*each)->variable);
     setenv(language->variable, path, true);
     invocation->language = language;
     return language->load(path, problem);

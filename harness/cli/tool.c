@@ -115,13 +115,25 @@ static void print_core_help(text *out, const program *program, const subcommand 
     }
 }
 
-static void print_help(text *out, const program *program, found_subcommand found) {
+static bool is_without_model(const ao_language *const *languages, const char *subcommand) {
+    for (; *languages; languages++)
+        for (const ao_subcommand *each = (*languages)->subcommands; !(*languages)->load && each->name; each++)
+            if (!strcmp(each->name, subcommand)) return true;
+    return false;
+}
+
+static void print_help(text *out, const invocation *invocation, found_subcommand found) {
+    const program *program = &invocation->program;
+    const ao_language *const *languages = invocation->languages;
     if (found.core) {
         print_core_help(out, program, found.core);
         return;
     }
     text_format(out, "%s.\n\nUsage: ", found.hosted->summary);
-    print_invocation(out, program, found.hosted->name);
+    if (is_without_model(languages, found.hosted->name))
+        text_format(out, "%s %s", program->called, found.hosted->name);
+    else
+        print_invocation(out, program, found.hosted->name);
     text_format(out, " %s [--json]\n", found.hosted->operands);
 }
 
@@ -129,7 +141,7 @@ static void print_version(text *out, const invocation *invocation) {
     text_format(out, "anyorder %s, format %d; %s, rules %u\n", ANYORDER_VERSION, FORMAT_VERSION,
                 invocation->program.model->name, model_rules(invocation->program.model));
     for (size_t at = 0; invocation->languages[at]; at++)
-        text_format(out, "%s\n", invocation->languages[at]->version);
+        if (invocation->languages[at]->version) text_format(out, "%s\n", invocation->languages[at]->version);
 }
 
 static const ao_subcommand *find_hosted(const invocation *invocation, nearest *nearest) {
@@ -174,7 +186,7 @@ static bool dispatch(invocation *invocation, int argc, char **argv, problem *pro
     found_subcommand found;
     if (argc < 2 || is_help_flag(argv[1]) || !strcmp(argv[1], "help")) {
         if (argc > 2 && find_subcommand(invocation, argv[2], &found, problem))
-            print_help(&help, &invocation->program, found);
+            print_help(&help, invocation, found);
         else
             print_overview(&help, invocation);
         say(invocation, &help);
@@ -190,7 +202,7 @@ static bool dispatch(invocation *invocation, int argc, char **argv, problem *pro
                      found.core ? found.core->flags | HARMLESS : JSON_ALONE, problem))
         return false;
     if (has_flag(invocation, FLAG_HELP)) {
-        print_help(&help, &invocation->program, found);
+        print_help(&help, invocation, found);
         say(invocation, &help);
         return true;
     }
@@ -243,7 +255,8 @@ static int run_tool(const ao_model *model, const ao_language *const *languages, 
                                                "runs", "failures", invocation.failures));
     program_locate(&invocation.program, model, argc ? argv[0] : model->name);
     problem problem;
-    if (!*languages || !needs_model(argc, argv) || language_load_model(&invocation, &argc, argv))
+    if (!*languages || !needs_model(argc, argv) || is_without_model(languages, argv[1]) ||
+        language_load_model(&invocation, &argc, argv))
         if (!model_is_valid(invocation.program.model, &problem) ||
             !dispatch(&invocation, argc, argv, &problem))
             conclude_error(&invocation, "usage", &problem);

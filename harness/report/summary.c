@@ -29,18 +29,24 @@ static size_t count_tallies(const summary *summary, tally_kind kind, bool only_h
     return count;
 }
 
+static bool applies(const progress *progress, fault_kind kind) {
+    const fault_row *row = &fault_rows[kind];
+    return !row->shares_keyword && (!row->needs_transport || progress->allowed & FLAG_TRANSPORTS);
+}
+
 static bool is_allowed(const progress *progress, fault_kind kind) {
     return fault_kind_is_allowed(kind, progress->allowed);
 }
 
 /* Those that AO_EVERYTHING lacks are for particular systems, and no gap in the others' contracts. */
 static bool is_listed_as_forbidden(const progress *progress, fault_kind kind) {
-    return !is_allowed(progress, kind) && (kind >= FIRST_HOST_FAULT || fault_rows[kind].flag & AO_EVERYTHING);
+    return applies(progress, kind) && !is_allowed(progress, kind) &&
+           (kind >= FIRST_HOST_FAULT || fault_rows[kind].flag & AO_EVERYTHING);
 }
 
 /* Nothing says in advance whether a model has a choice that such a kind can answer. */
 static bool is_expected(const progress *progress, fault_kind kind) {
-    return is_allowed(progress, kind) &&
+    return applies(progress, kind) && is_allowed(progress, kind) &&
            (fault_rows[kind].flag || fault_rows[kind].points != AT(POINT_CHOICE));
 }
 

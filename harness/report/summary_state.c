@@ -26,7 +26,8 @@ json_t *summary_to_state(const summary *summary) {
     const progress *progress = &summary->progress;
     json_t *fired = json_object(), *tallies = json_array();
     FOR_EACH_FAULT_KIND(kind)
-        json_put(fired, fault_rows[kind].keyword, count_to_json(progress->faults_fired[kind]));
+        if (!fault_rows[kind].shares_keyword)
+            json_put(fired, fault_rows[kind].keyword, count_to_json(progress->faults_fired[kind]));
     for (const tally_entry *entry = summary->tally.entries;
          entry < summary->tally.entries + summary->tally.count; entry++)
         json_append(tallies, json_pack("{s:s, s:o, s:o}", "kind", tally_names[entry->kind], "name",
@@ -100,8 +101,9 @@ bool summary_from_state(summary *summary, const json_t *state) {
         count_at(state, "runs"), count_at(state, "deliveries"), count_at(state, "cut_off"),
         .allowed = (unsigned)count_at(state, "allowed"), .has_fields = json_true_at(state, "has_fields")};
     FOR_EACH_FAULT_KIND(kind)
-        summary->progress.faults_fired[kind] =
-            count_at(json_object_get(state, "faults_fired"), fault_rows[kind].keyword);
+        if (!fault_rows[kind].shares_keyword)
+            summary->progress.faults_fired[kind] =
+                count_at(json_object_get(state, "faults_fired"), fault_rows[kind].keyword);
     return json_is_integer(json_object_get(state, "runs")) && summary->seconds >= 0 &&
            summary->seconds < 1e8 && read_tallies(summary, json_object_get(state, "tallies")) &&
            read_first_seen(summary, json_text_at(state, "first_seen"));

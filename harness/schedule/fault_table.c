@@ -56,6 +56,8 @@ void fault_flag_print(text *out, unsigned flag) {
 }
 
 fault_kind fault_kind_named(const char *keyword) {
+    for (fault_kind kind = FIRST_HOST_FAULT; kind < fault_kind_count; kind++)
+        if (fault_rows[kind].keyword == keyword) return kind;
     FOR_EACH_FAULT_KIND(kind)
         if (!strcasecmp(fault_rows[kind].keyword, keyword)) return kind;
     return fault_kind_count;

@@ -82,6 +82,9 @@ enum {
 /* A run has this flag if one of its commands has a window. No model can name it. */
 enum { FLAG_WINDOWS = 128 };
 
+/* And this one if its world uses a transport. */
+enum { FLAG_TRANSPORTS = 256, HIDDEN_FLAGS = FLAG_WINDOWS | FLAG_TRANSPORTS };
+
 typedef struct fault_row {
     const char *keyword;
     const char *grammar; /* what follows it; see fault_grammar.c */
@@ -93,6 +96,9 @@ typedef struct fault_row {
     uint32_t highest_value;               /* values start at 1; 0 if it has none */
     uint8_t swarm_weight, uniform_weight; /* in those profiles of noise */
     void (*strike)(ao_node *node, const ao_fault *fault);
+    int64_t longest_us; /* 0 if only the contract bounds it */
+    bool needs_transport;
+    bool shares_keyword; /* with the row before it */
 } fault_row;
 
 extern fault_row fault_rows[MAX_FAULT_KINDS];
@@ -102,7 +108,7 @@ extern fault_kind fault_kind_count;
 
 /* The words for the contract's flags, by bit; NULL for one that is not in use. */
 extern const char *fault_flag_words[FLAG_BITS];
-extern unsigned link_flags, node_flags;
+extern unsigned link_flags, node_flags;          /* a flag that is in both is for transports */
 void fault_flag_print(text *out, unsigned flag); /* as C spells it */
 
 static inline bool fault_kind_is_allowed(fault_kind kind, unsigned allowed) {
@@ -132,6 +138,11 @@ static inline bool fault_kind_is_fate(fault_kind kind) {
 /* A bit for crashes, one for choices, and one for all else. Campaign folders hold these. */
 static inline unsigned fault_class(fault_kind kind) {
     return fault_rows[kind].action == ACTION_CRASH ? 2 : fault_rows[kind].action == ACTION_ANSWER ? 4 : 1;
+}
+
+/* The row that its faults are counted under. */
+static inline fault_kind fault_kind_counted(fault_kind kind) {
+    return kind - fault_rows[kind].shares_keyword;
 }
 
 /* `fault_kind_count` if there is none. */

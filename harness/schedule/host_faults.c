@@ -10,6 +10,13 @@ static bool is_word(const char *word) {
     return word && *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz_")];
 }
 
+static bool may_share_keyword(const ao_fault_kind *kind, unsigned points) {
+    fault_kind last = fault_kind_count - 1;
+    return last >= FIRST_HOST_FAULT && !strcmp(fault_rows[last].keyword, kind->keyword) &&
+           points == AT(POINT_CHOICE) && fault_rows[last].points != points &&
+           fault_rows[last].flag == kind->flag;
+}
+
 static fault_row make_row(const ao_fault_kind *kind, unsigned points) {
     return (fault_row){.keyword = ao_intern(kind->keyword),
                        .grammar = ao_intern(kind->grammar),
@@ -27,7 +34,10 @@ static fault_row make_row(const ao_fault_kind *kind, unsigned points) {
                                                                           : AO_MAX_CHOICES - 1,
                        .swarm_weight = HOST_WEIGHT,
                        .uniform_weight = HOST_WEIGHT,
-                       .strike = kind->strike};
+                       .strike = kind->strike,
+                       .longest_us = kind->longest_us,
+                       .needs_transport = kind->needs_transport,
+                       .shares_keyword = may_share_keyword(kind, points)};
 }
 
 /* NULL if there is none. */
@@ -63,12 +73,14 @@ void ao_add_fault_kind(const ao_fault_kind *kind) {
     if (!is_word(kind->keyword) || !kind->grammar)
         fatal("a kind of fault needs a grammar, and a keyword of small letters and underscores");
     fault_row row = make_row(kind, grammar_points(kind->grammar));
-    const char *flaw =
-        order_has_keyword(kind->keyword) ? "has a keyword that is in use" : flaw_in(kind, &row);
+    const char *flaw = order_has_keyword(kind->keyword) && !row.shares_keyword
+                           ? "has a keyword that is in use"
+                           : flaw_in(kind, &row);
     if (flaw) fatal("the kind of fault \"%s\" %s", kind->keyword, flaw);
     if (row.flag && !ao_flag_word(row.flag)) {
         fault_flag_words[__builtin_ctz(row.flag)] = ao_intern(kind->flag_word);
         *(row.points == AT(POINT_ARRIVAL) ? &link_flags : &node_flags) |= row.flag;
+        if (row.needs_transport) node_flags |= row.flag;
     }
     fault_rows[fault_kind_count++] = row;
 }

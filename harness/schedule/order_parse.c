@@ -148,6 +148,24 @@ bool order_has_keyword(const char *word) {
     return fault_kind_named(word) < fault_kind_count;
 }
 
+/* Of two rows with one keyword, the one that reads further says what is wrong. */
+static bool parse_fault(parser *parser, fault_kind kind) {
+    scanner first = parser->scanner, second = first;
+    problem second_problem;
+    second.problem = &second_problem;
+    fault fault = {.kind = kind, .line = parser->site.line};
+    bool scanned = scan_fault(&first, &fault);
+    if (!scanned && kind + 1 < fault_kind_count && fault_rows[kind + 1].shares_keyword) {
+        fault = (struct fault){.kind = kind + 1, .line = parser->site.line};
+        scanned = scan_fault(&second, &fault);
+        if (!scanned && second.at > first.at) *first.problem = second_problem;
+        first.at = second.at;
+    }
+    parser->scanner = first;
+    if (scanned) vector_push(parser->schedule->faults, fault);
+    return scanned;
+}
+
 static bool parse_line(parser *parser, bool faults_only) {
     const char *keywords[MAX_FAULT_KINDS + COUNT_OF(statements) + 1] = {0};
     size_t kinds = fault_kind_count;
@@ -159,12 +177,7 @@ static bool parse_line(parser *parser, bool faults_only) {
     if (!faults_only && !parser->statements_seen && (!known || choice != kinds))
         return problem_set(parser->scanner.problem, "a schedule starts with the line \"anyorder 1\"");
     if (!known) return false;
-    if (choice < kinds) {
-        fault fault = {.kind = (fault_kind)choice, .line = parser->site.line};
-        if (!scan_fault(&parser->scanner, &fault)) return false;
-        vector_push(parser->schedule->faults, fault);
-        return true;
-    }
+    if (choice < kinds) return parse_fault(parser, (fault_kind)choice);
     const struct statement *statement = &statements[choice - kinds];
     unsigned bit = 1U << (choice - kinds);
     if (statement->once && parser->statements_seen & bit)

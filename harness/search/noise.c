@@ -71,7 +71,7 @@ void noise_start(noise *noise, const trial *trial, const extra_kinds *extras, co
             after(passed - (passed && kind == POINT_ARRIVAL), noise->gaps[kind], &noise->random);
     }
     if (extras->count) start_extra(noise, world, extras);
-    noise->choices = trial->reference.points[POINT_CHOICE];
+    noise->reference = &trial->reference;
     noise->last_arrival = UINT32_MAX;
     if (recipe->targeting.arrivals) place_targeting(noise, trial->reference.points[POINT_ARRIVAL]);
 }
@@ -106,6 +106,20 @@ static inline int64_t draw_length(const recipe *recipe, const ao_world *world, c
     return range.in_steps ? length_of_step(length) : length_on_route(world, route, length);
 }
 
+/* At the rate of answers, a node with many points would never stay up, nor get any work done. So a
+ * transport's kinds each strike about as often as the seed says: as in a swarm, often never. */
+static bool is_spared(const noise *noise, fault_kind kind, uint64_t chance) {
+    static const uint8_t strikes[] = {0, 0, 1, 1, 1, 2, 4, 16};
+    const reference *reference = noise->reference;
+    if (fault_rows[kind].needs_transport) {
+        uint64_t wanted = strikes[hash_pair(noise->target_seed, kind) % COUNT_OF(strikes)];
+        return chance * reference->choices[kind] * noise->recipe.rates[POINT_CHOICE] >> 16 >=
+               wanted * CERTAIN;
+    }
+    return fault_rows[kind].action == ACTION_CRASH &&
+           chance * reference->points[POINT_CHOICE] >> 16 >= CHOICES_THAT_MAY_CRASH;
+}
+
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn) {
     uint32_t point = world->faults->points[kind].count;
     static const directive_kind kinds[POINT_KINDS] = {[POINT_TIMER] = DIRECTIVE_LATE_TIMER,
@@ -132,10 +146,7 @@ bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const even
     /* A model with no messages gets its outages here. */
     if (kind == POINT_HANDLER && bits & 1) action = bits & 2 ? DIRECTIVE_PAUSE : DIRECTIVE_CRASH;
     fault_kind fault = kind == POINT_CHOICE ? event->route->id.asks : directive_meanings[action].fault;
-    /* At the rate of answers, a node with many points would never stay up. */
-    if (kind == POINT_CHOICE && fault_rows[fault].action == ACTION_CRASH &&
-        (bits & UINT16_MAX) * noise->choices >> 16 >= CHOICES_THAT_MAY_CRASH)
-        return false;
+    if (kind == POINT_CHOICE && is_spared(noise, fault, (uint16_t)bits)) return false;
     *drawn = (strike){{.kind = action, .detail = (uint8_t)(bits >> 8), .value = (uint32_t)(bits >> 32)},
                       draw_length(recipe, world, event->route, fault, bits)};
     return true;

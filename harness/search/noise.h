@@ -18,7 +18,7 @@ typedef struct noise {
     uint8_t actions[64];        /* for an arrival: directive kinds, each as often as it is likely */
     uint64_t target_seed;       /* picks the subjects that are targeted, and when that changes */
     uint32_t last_arrival;      /* that it may strike */
-    uint32_t choices;           /* of the reference run */
+    const reference *reference;
     size_t most_faults;
     extra_noise extra;
     recipe recipe;

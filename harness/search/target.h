@@ -4,6 +4,7 @@
 #define SEARCH_TARGET_H
 
 #include "search/fuzzer.h"
+#include "sim/loaded_code.h"
 
 /* Joins the campaign that started the process. Under a stock engine's own command there is none: then
  * ANYORDER_SCENARIO and ANYORDER_SET (KEY=VALUE, with ";" between several) stand in for the flags. */

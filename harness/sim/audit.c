@@ -65,7 +65,10 @@ void audit_loss(ao_world *world, event *message) {
 
 void audit_discard(ao_world *world, event *message) {
     settle(world, pass_time(world), message);
-    REQUIRE(world, node_is_stopped(message->route->node), "only a stopped node discards a message");
+    REQUIRE(world,
+            node_is_stopped(message->route->node) ||
+                (message->route->handler->transport && !message->route->node->live_state),
+            "only a stopped node discards a message");
 }
 
 void audit_fault(ao_world *world, const fault *fault) {

@@ -25,7 +25,7 @@ void contract_finish_setup(ao_world *world) {
     bool is_stated = contract->max_skew_us != UNSTATED || contract->max_drift != UNSTATED;
     if (contract->max_skew_us == UNSTATED) contract->max_skew_us = is_stated ? 0 : DEFAULT_SKEW_US;
     if (contract->max_drift == UNSTATED) contract->max_drift = is_stated ? 0 : DEFAULT_DRIFT;
-    contract->allowed = contract->allow;
+    contract->allowed |= contract->allow;
 }
 
 static void print_flags(text *out, unsigned flags) {
@@ -40,7 +40,7 @@ static unsigned without_nothing(ao_world *world, ao_site site, unsigned flags) {
     if (flags & AO_NOTHING && flags != AO_NOTHING && (flags & AO_EVERYTHING) != AO_EVERYTHING)
         world_mistake(world, site, "\"nothing\" cannot be allowed together with a fault");
     /* With every bit set, a model means the faults that there were when it was written. */
-    return flags & AO_NOTHING ? flags & AO_EVERYTHING : flags & ~(unsigned)FLAG_WINDOWS;
+    return flags & AO_NOTHING ? flags & AO_EVERYTHING : flags & ~(unsigned)HIDDEN_FLAGS;
 }
 
 static unsigned fitting_flags(ao_world *world, ao_site site, unsigned flags, unsigned fitting,

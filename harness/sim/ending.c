@@ -3,6 +3,7 @@
 
 #include "base/nearest.h"
 
+#include "sim/transport.h"
 #include "sim/virtual_clock.h"
 
 #include <string.h>
@@ -79,7 +80,10 @@ void ao_end_run(ao_site site, ao_ending ending, const char *property, const char
     ao_world *world = world_required("ao_end_run");
     if (world->run.stopped) return;
     bool mistake = ending == AO_MISTAKE || world->phase != PHASE_RUN;
-    STOP(world, mistake ? VERDICT_ERROR : VERDICT_FAIL, ending == AO_HUNG ? FAILURE_HANG : FAILURE_CRASH,
+    STOP(world, mistake ? VERDICT_ERROR : VERDICT_FAIL,
+         ending == AO_HUNG    ? FAILURE_HANG
+         : ending == AO_STUCK ? FAILURE_STUCK
+                              : FAILURE_CRASH,
          property, site);
     if (ending == AO_DIED) world->verdict->variant = CRASH_SEEN_BY_HOST;
 }
@@ -110,6 +114,7 @@ bool require_nodes(ao_world *world, ao_site site, const char *patterns) {
 }
 
 bool require_handled(ao_world *world, ao_site site, const char *type) {
+    if (transport_handler(world, type)) return true;
     nearest nearest = {.wrong = type};
     FOR_EACH(node, world->nodes->all)
         FOR_EACH(handler, (*node)->handlers) {

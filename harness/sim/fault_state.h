@@ -22,8 +22,9 @@ typedef struct fault_state {
     VECTOR(outage *) cuts;
     chooser chooser;
     faults fired;
-    uint32_t drops, crashes; /* spent of the budgets */
-    size_t cutting_short;    /* the place among the fired of the crash inside the running handler */
+    uint32_t choices[MAX_FAULT_KINDS]; /* the points so far that each kind could answer */
+    uint32_t drops, crashes;           /* spent of the budgets */
+    size_t cutting_short;              /* the place among the fired of the crash inside the running handler */
     VECTOR(struct given_fault *) given;
     VECTOR(event_reference) waiting; /* for an outage to end */
 } fault_state;

@@ -5,6 +5,7 @@
 #include "sim/message.h"
 #include "sim/outage.h"
 #include "sim/sent.h"
+#include "sim/transport.h"
 
 enum { CRASH_FEATURES = 8, MOST_EFFECTS_TOLD_APART = 8 };
 
@@ -61,7 +62,8 @@ static inline int64_t time_left_us(const ao_world *world, const event *event) {
 int64_t inject_longest_us(const ao_world *world, const event *event, fault_kind kind) {
     if (kind == FAULT_MOVE) return event->command->window.latest_us;
     return fault_rows[kind].length == LENGTH_OF_OUTAGE
-               ? outage_length_us(world, world_now(world), MAX_TIME_US)
+               ? outage_length_us(world, world_now(world),
+                                  fault_rows[kind].longest_us ? fault_rows[kind].longest_us : MAX_TIME_US)
                : MAX(time_left_us(world, event), 0);
 }
 
@@ -77,7 +79,8 @@ static bool has_struck(const ao_world *world, const event *event, fault_kind kin
 /* A message that is used up so is a loss. */
 static bool may_cut_short(const ao_world *world) {
     const route *handled = world->run.event->route;
-    return handled->id.kind != EVENT_MESSAGE || has_drops_left(world) || is_redelivered(world, handled);
+    return handled->id.kind != EVENT_MESSAGE || has_drops_left(world) || is_redelivered(world, handled) ||
+           route_is_reliable(handled);
 }
 
 __attribute__((always_inline)) static inline bool may_strike(const ao_world *world, const event *event,

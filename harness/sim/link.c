@@ -3,7 +3,7 @@
 
 #include "sim/contract.h"
 #include "sim/ending.h"
-#include "sim/route.h"
+#include "sim/transport.h"
 
 #include <string.h>
 
@@ -138,6 +138,15 @@ static void require_one_bound(ao_world *world, ao_site site, route *route) {
                       ao_name(route->node), first->from_text, route->from_text);
 }
 
+static void fit_flags_to_transport(route *route) {
+    unsigned shared = link_flags & node_flags;
+    if (route_is_reliable(route))
+        route->allow = (route->allow & ~(AO_LOSE | AO_DUPLICATE | AO_REDELIVER)) |
+                       ((route->from->config.allow | route->node->config.allow) & shared);
+    else
+        route->allow &= ~shared;
+}
+
 void links_apply_rules(ao_world *world, route *route) {
     bool ordered = route->from == route->node;
     route->allow = ordered ? 0 : world->contract->allow;
@@ -156,6 +165,7 @@ void links_apply_rules(ao_world *world, route *route) {
         if (matched >= best_delay && rule->config.max_delay_us)
             best_delay = matched, route->max_delay_us = OR_NONE(rule->config.max_delay_us);
     }
+    fit_flags_to_transport(route);
     route->is_causal = followed && followed->config.causal;
     if (route->is_causal) require_one_bound(world, followed->site, route);
     if (!ordered) return;

@@ -46,7 +46,7 @@ static void reset_node(ao_node *node) {
     node->store = NULL;
     node->last_route_hash = 0;
     node->live_state = node->config.stopped ? NULL : node->state;
-    node_reset_memory(node);
+    node_reset_memory(node, true);
     dispatch_prepare(node);
 }
 

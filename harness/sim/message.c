@@ -7,6 +7,7 @@
 #include "sim/lifecycle.h"
 #include "sim/outage.h"
 #include "sim/sent.h"
+#include "sim/transport.h"
 
 KEY_SPACE(repeated_messages);
 
@@ -81,7 +82,7 @@ static route *route_slowly(ao_site site, ao_node *from, const char *to, const ch
     return world_counts(from->world) ? route : NULL;
 }
 
-static void record_send(ao_world *world, ao_site site, const event *message) {
+void message_record_send(ao_world *world, ao_site site, const event *message) {
     text payload = {0};
     if (world->tracer->monitor.level >= TRACE_FULL) world->observer.describe(world, message, &payload);
     world_record(world, site,
@@ -103,7 +104,7 @@ __attribute__((noinline)) static void send_in_full(ao_site site, ao_node *node, 
     if (!route) return;
     ao_world *world = node->world;
     const event *message = message_post(world, route, payload, size);
-    if (world_traces(world, RECORD_SEND)) record_send(world, site, message);
+    if (world_traces(world, RECORD_SEND)) message_record_send(world, site, message);
     point_pass_effect(world);
 }
 
@@ -188,9 +189,9 @@ static void lose(ao_world *world, event *message, hindrance why) {
     message_finish(world, message);
 }
 
-static void discard(ao_world *world, event *message) {
+static void discard(ao_world *world, event *message, hindrance why) {
     if (world_is_audited(world)) audit_discard(world, message);
-    world_record_event(world, RECORD_LOST, message, HINDERED_STOPPED);
+    world_record_event(world, RECORD_LOST, message, why);
     message_finish(world, message);
 }
 
@@ -201,8 +202,9 @@ bool message_is_hindered(ao_world *world, event *message) {
     }
     outage *outage = outage_between(world, message->route->from, message->route->node);
     if (!outage) return false;
-    if (outage == &while_stopped) {
-        discard(world, message);
+    bool is_taken = outage == message->route->node->outage && transport_takes_while_down(message);
+    if (is_taken || outage == &while_stopped) {
+        discard(world, message, outage_hindrance(outage));
         return true;
     }
     if (outage->action != ACTION_PAUSE && may_lose(world, message->route))
@@ -213,10 +215,13 @@ bool message_is_hindered(ao_world *world, event *message) {
 }
 
 void message_cut_short(ao_world *world, event *message) {
-    if (is_redelivered(world, message->route)) {
+    const fault *crash = &world->faults->fired.items[world->faults->cutting_short];
+    bool has_begun = crash->effects || crash->event.kind == EVENT_CHOICE,
+         is_reliable = route_is_reliable(message->route);
+    if (is_reliable ? !has_begun : is_redelivered(world, message->route)) {
         message_repeat(world, message, world_now(world));
         message->sent = NULL; /* its copy is what finishes it */
-    } else {
+    } else if (!is_reliable) {
         world->faults->drops++;
         if (world_is_audited(world)) audit_cut_short(world);
     }

@@ -7,6 +7,8 @@
 
 /* Sends from outside any handler, with no effect counted. */
 event *message_post(ao_world *world, route *route, const void *payload, size_t size);
+void message_record_send(ao_world *world, ao_site site, const event *message);
+
 /* The message's next copy, which is in no queue or pipeline yet. */
 event *message_make_copy(ao_world *world, const event *message, int64_t due_us);
 /* Queues the next copy of a message that is arriving. On an ordered link it goes right behind. */

@@ -65,6 +65,7 @@ static void release(void *part) {
     FOR_EACH(process, nodes->processes) vector_free((*process)->nodes);
     vector_free(nodes->all);
     vector_free(nodes->processes);
+    vector_free(nodes->transports);
 }
 
 void nodes_attach(ao_world *world) {
@@ -80,7 +81,9 @@ ao_node *world_node(const ao_world *world, name_id name) {
     return table_get(&world->for_life.table, table_key(&node_names, name));
 }
 
-void node_reset_memory(ao_node *node) {
+void node_reset_memory(ao_node *node, bool is_new_run) {
+    FOR_EACH(each, node->world->nodes->transports)
+        if ((*each)->transport->reset) (*each)->transport->reset(node, is_new_run, (*each)->config.user);
     for (size_t at = node->memories.count; at--;)
         if (node->memories.items[at].reset)
             node->memories.items[at].reset(node, node->memories.items[at].user);
@@ -123,6 +126,18 @@ void *ao_state(ao_node *node) {
 
 const char *ao_name(const ao_node *node) {
     return node ? node->config.name : NULL;
+}
+
+bool ao_allows(const ao_node *node, unsigned flags) {
+    return node->config.allow & flags;
+}
+
+size_t ao_node_number(const ao_node *node) {
+    return node->index;
+}
+
+ao_node *ao_node_numbered(const ao_world *world, size_t number) {
+    return number < world->nodes->all.count ? world->nodes->all.items[number] : NULL;
 }
 
 ao_node *ao_self(void) {

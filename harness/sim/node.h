@@ -9,6 +9,7 @@ typedef struct handler {
     name_id type; /* 0 for the start callback */
     ao_handler config;
     ao_site site;
+    const ao_transport *transport; /* or NULL */
 } handler;
 
 typedef struct process {
@@ -52,6 +53,7 @@ struct ao_node {
 typedef struct nodes {
     VECTOR(ao_node *) all;
     VECTOR(process *) processes;
+    VECTOR(handler *) transports;
 } nodes;
 
 void nodes_attach(ao_world *world);
@@ -81,6 +83,6 @@ typedef struct visit {
 visit node_begin_visit(ao_node *node, void *user);
 void node_end_visit(ao_node *node, visit interrupted);
 
-void node_reset_memory(ao_node *node);
+void node_reset_memory(ao_node *node, bool is_new_run);
 
 #endif

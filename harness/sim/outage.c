@@ -23,7 +23,7 @@ void node_lose_memory(ao_node *node, ao_start_cause next) {
     node->needs_start = true;
     timers_end(node->world, node);
     store_roll_back(node);
-    node_reset_memory(node);
+    node_reset_memory(node, false);
     node->live_state = NULL;
     node->world->observer.crashed(node);
 }

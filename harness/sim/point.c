@@ -23,6 +23,7 @@ static uint32_t ask(ao_site site, ao_node *node, fault_kind kind, const char *na
                       .occurrence = route_next_occurrence(world, route),
                       .copy = 1,
                       .choices = MIN(count, MAX(fault_rows[kind].highest_value, 1) + 1)};
+    world->faults->choices[kind]++;
     point_pass(world, POINT_CHOICE, &question);
     if (world_traces(world, RECORD_CHOICE))
         world_record(world, site,
@@ -45,11 +46,16 @@ uint32_t ao_fault_point_at(ao_site site, ao_node *node, const char *keyword, con
                            uint32_t count) {
     if (!may_ask(site, node, "ao_fault_point", count)) return 0;
     fault_kind kind = fault_kind_named(keyword ? keyword : "");
+    if (kind + 1 < fault_kind_count && fault_rows[kind + 1].shares_keyword) kind++;
     if (kind < fault_kind_count && fault_rows[kind].points == AT(POINT_CHOICE))
         return ask(site, node, kind, name, count);
     world_mistake(node->world, site, "there is no kind of fault \"%s\" with a {point}",
                   keyword ? keyword : "");
     return 0;
+}
+
+bool ao_has_healed(void) {
+    return faults_have_ended(world_required("ao_has_healed"));
 }
 
 bool ao_effect_at(ao_site site, ao_node *node, const char *name) {

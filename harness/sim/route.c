@@ -6,6 +6,7 @@
 #include "sim/ending.h"
 #include "sim/link.h"
 #include "sim/record_text.h"
+#include "sim/transport.h"
 
 KEY_SPACE(routes);
 
@@ -18,7 +19,9 @@ static const handler *find_handler(const ao_node *node, event_kind kind, name_id
         if (handler->type == type) return handler;
         if (handler->type == name_of("*")) fallback = handler;
     }
-    return fallback;
+    const handler *transport = transport_handler(node->world, name_text(type));
+    return transport && (!fallback || node->world->contract->allowed & FLAG_TRANSPORTS) ? transport
+                                                                                        : fallback;
 }
 
 static route *find(ao_world *world, event_kind kind, ao_node *from, ao_node *node, name_id type,

@@ -97,11 +97,11 @@ void ao_on_at(ao_site site, ao_node *node, const char *type, ao_handler config) 
         if (handler->type == name)
             world_mistake(world, site, "%s already has a handler for \"%s\", from line %d", node->config.name,
                           type, handler->site.line);
-    vector_push(node->handlers, (handler){name, config, site_kept(site)});
+    vector_push(node->handlers, (handler){name, config, site_kept(site), NULL});
 }
 
 static void finish_node(ao_world *world, ao_node *node) {
-    node->config.allow |= world->contract->allow & node_flags;
+    node->config.allow |= world->contract->allow & node_flags & ~link_flags;
     world->contract->allowed |= node->config.allow;
     FOR_EACH(handler, node->handlers) world->contract->allowed |= handler->config.allow;
     const ao_node *first = node->process->nodes.items[0];

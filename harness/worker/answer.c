@@ -72,7 +72,7 @@ void answer_with_world(trial *trial) {
     FOR_EACH(node, world->nodes->all) json_array_append_new(nodes, describe_node(*node));
     FOR_EACH(name, world->checks->sometimes) json_array_append_new(sometimes, json_text(name_text(*name)));
     json_t *all = memory_checked(json_pack("{s:o, s:o, s:i, s:I}", "nodes", nodes, "sometimes", sometimes,
-                                           "allow", (int)(world->contract->allowed & ~(unsigned)FLAG_WINDOWS),
+                                           "allow", (int)(world->contract->allowed & ~(unsigned)HIDDEN_FLAGS),
                                            "commands", (json_int_t)trial->context.commands.count));
     answer_with_json(trial, ANSWER_WORLD, all);
     answer_with_optional_commands(trial);

@@ -46,6 +46,8 @@ typedef struct mailbox {
     request request;
     size_t context_size; /* 0 means the same context as last time */
     size_t faults_size;
+    bool stops_at_loaded_code; /* since another build is to serve the request then */
+    bool has_loaded_code;
 
     volatile worker_phase phase;
     volatile uint64_t pulse;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define SANITIZED "-sanitized"
+#define NATIVE "-native"
 
 void __asan_init(void) __attribute__((weak));
 
@@ -21,6 +22,18 @@ static const char *beside(program *program, const char *start, size_t size, cons
     const char *found = file_exists(path.bytes) ? arena_text(&program->arena, path.bytes) : NULL;
     text_free(&path);
     return found;
+}
+
+static program *located;
+
+void program_use_native_builds(void) {
+    program *program = located;
+    const char *start = program->native, *libfuzzer = beside(program, start, strlen(start), "-libfuzzer"),
+               *afl = beside(program, start, strlen(start), "-afl");
+    program->sanitized = beside(program, start, strlen(start), SANITIZED);
+    if (libfuzzer) program->libfuzzer = libfuzzer;
+    if (afl) program->afl = afl;
+    program->native = NULL;
 }
 
 void program_locate(program *program, const ao_model *model, const char *called) {
@@ -38,5 +51,8 @@ void program_locate(program *program, const ao_model *model, const char *called)
     program->coverage = beside(program, self, size, "-coverage");
     program->afl = beside(program, self, size, "-afl");
     program->afl_mutator = beside(program, self, (size_t)(file_name(self) - self), "anyorder-afl-mutator.so");
+    const char *native = beside(program, self, size, NATIVE SANITIZED);
+    if (native) program->native = arena_copy(&program->arena, native, strlen(native) - strlen(SANITIZED));
+    located = program;
     free(self);
 }

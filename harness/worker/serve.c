@@ -3,6 +3,7 @@
 
 #include "schedule/order.h"
 #include "sim/link.h"
+#include "sim/loaded_code.h"
 #include "worker/answer.h"
 #include "worker/child.h"
 #include "worker/mailbox.h"
@@ -80,6 +81,7 @@ static void take_edges(uint8_t *coverage) {
         coverage[FEATURE_COUNT + at % (COVERAGE_PLACES - FEATURE_COUNT)] |= __start___sancov_cntrs[at];
         __start___sancov_cntrs[at] = 0;
     }
+    anyorder_take_loaded_edges(coverage + FEATURE_COUNT, COVERAGE_PLACES - FEATURE_COUNT);
 }
 
 static void run(server *server) {
@@ -126,7 +128,9 @@ static void serve_request(server *server) {
     if (mailbox->request.kind == REQUEST_RUN_BYTES)
         server->searcher.choose_context(server->runner.model, server->bytes.bytes, server->bytes.size,
                                         &server->trial.context);
-    if (mailbox->context_size && !trial_prepare(&server->trial, &server->runner)) return;
+    bool is_prepared = !mailbox->context_size || trial_prepare(&server->trial, &server->runner);
+    mailbox->has_loaded_code = anyorder_has_loaded_code();
+    if (!is_prepared || (mailbox->has_loaded_code && mailbox->stops_at_loaded_code)) return;
     if (mailbox->request.wants_context) write_completed_context(server);
     if (mailbox->request.kind == REQUEST_DESCRIBE)
         answer_with_world(&server->trial);

@@ -53,11 +53,13 @@ static void start(worker *worker) {
     if (!child_start(&worker->child, &config, &problem)) fatal("%s", problem.text);
     close(sockets[1]);
     worker->socket = sockets[0];
+    worker->lacks_native_build = worker->program->native;
     paths_free(&environment);
 }
 
 static void stop(worker *worker, int signal_number, double patience_seconds) {
     worker->has_context = false;
+    worker->lacks_native_build = false;
     if (!worker->child.pid) return;
     child_stop(&worker->child, signal_number, patience_seconds);
     close(worker->socket);
@@ -92,7 +94,9 @@ static void write_request(worker *worker, request request, const faults *faults)
     text_cut(&worker->faults_text, 0);
     if (faults) order_print_faults(&worker->faults_text, faults);
     mailbox->request = request;
-    mailbox->reference_passed = false;
+    mailbox->reference_passed = mailbox->has_loaded_code = false;
+    mailbox->stops_at_loaded_code =
+        worker->sanitized && (worker->program->native || worker->lacks_native_build);
     if (request.kind == REQUEST_RUN_BYTES && !worker->context->own_commands) worker->has_context = false;
     mailbox->context_size = worker->has_context ? 0 : worker->context_text.size;
     mailbox->faults_size = worker->faults_text.size;
@@ -240,6 +244,11 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
 void worker_ask(worker *worker, request request, const faults *faults, result *result) {
     ask_once(worker, request, faults, result);
     const mailbox *mailbox = worker->page.bytes;
+    if (mailbox->has_loaded_code && worker->program->native) program_use_native_builds();
+    if (mailbox->has_loaded_code && mailbox->stops_at_loaded_code) {
+        worker_retire(worker);
+        ask_once(worker, request, faults, result);
+    }
     if (worker->child.pid || result->was_given_up || mailbox->phase != WORKER_IN_REFERENCE) return;
     /* The reference run died, and it keeps no trace: so make it again as the run itself. */
     const context *given = worker->context;

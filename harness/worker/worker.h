@@ -22,6 +22,7 @@ typedef struct worker {
     const context *context;
     text context_text, faults_text;
     bool has_context;
+    bool lacks_native_build; /* its process began before the program turned to those */
 } worker;
 
 mailbox *worker_mailbox(worker *worker);

@@ -1,9 +1,11 @@
-/* Stack switching with ucontext, announced to AddressSanitizer where that is linked. */
+/* Stack switching, announced to AddressSanitizer where that is linked. */
 #include "kit/fiber.h"
 
+#include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 
-enum { STACK_SIZE = 8 << 20, GUARD_SIZE = 1 << 20 };
+enum { STACK_SIZE = 8 << 20 };
 
 void __sanitizer_start_switch_fiber(void **fake_stack, const void *stack, size_t size) __attribute__((weak));
 void __sanitizer_finish_switch_fiber(void *fake_stack, const void **stack, size_t *size)
@@ -24,6 +26,30 @@ static void end_switch(void *fake_stack, const void **stack, size_t *size) {
     if (__sanitizer_finish_switch_fiber) __sanitizer_finish_switch_fiber(fake_stack, stack, size);
 }
 
+static void run_current(void);
+
+#ifdef __x86_64__
+/* ucontext makes a system call for the signal mask at each switch, which costs more than most handlers. */
+void anyorder_switch_stacks(fiber_context *from, const fiber_context *to);
+__asm__(".pushsection .text\n"
+        ".local anyorder_switch_stacks\n"
+        "anyorder_switch_stacks:\n"
+        "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15; push %rax\n"
+        "stmxcsr (%rsp); fnstcw 4(%rsp)\n"
+        "mov %rsp, (%rdi); mov (%rsi), %rsp\n"
+        "ldmxcsr (%rsp); fldcw 4(%rsp)\n"
+        "pop %rax; pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+        "ret\n"
+        ".popsection\n");
+#define switch_context anyorder_switch_stacks
+
+/* The return address of 0 above run_current() is where unwinders stop. */
+static void make_context(fiber *fiber) {
+    uintptr_t first_frame[] = {UINT64_C(0x037f00001f80), 0, 0, 0, 0, 0, 0, (uintptr_t)run_current, 0};
+    fiber->own =
+        memcpy(fiber->stack + fiber->stack_size - sizeof first_frame, first_frame, sizeof first_frame);
+}
+#else
 /* Not swapcontext(), for which AddressSanitizer forgets the redzones of the whole stack. */
 static void switch_context(ucontext_t *from, const ucontext_t *to) {
     volatile bool is_back = false;
@@ -33,19 +59,27 @@ static void switch_context(ucontext_t *from, const ucontext_t *to) {
     setcontext(to);
 }
 
+static void make_context(fiber *fiber) {
+    getcontext(&fiber->own);
+    fiber->own.uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = fiber->stack_size};
+    fiber->own.uc_link = NULL;
+    makecontext(&fiber->own, run_current, 0);
+}
+#endif
+
 static void run_current(void) {
     fiber *fiber = current;
     end_switch(NULL, &fiber->caller_stack, &fiber->caller_size);
     fiber->run(fiber->argument);
     begin_switch(NULL, fiber->caller_stack, fiber->caller_size);
-    setcontext(&fiber->caller);
+    switch_context(&fiber->own, &fiber->caller);
 }
 
 void fiber_resume(fiber *fiber) {
     void *fake_stack = NULL;
     current = fiber;
     fiber->is_suspended = false;
-    begin_switch(&fake_stack, fiber->stack, STACK_SIZE);
+    begin_switch(&fake_stack, fiber->stack, fiber->stack_size);
     switch_context(&fiber->caller, &fiber->own);
     end_switch(fake_stack, NULL, NULL);
     current = NULL;
@@ -60,22 +94,24 @@ void fiber_yield(fiber *fiber) {
 }
 
 /* MAP_GROWSDOWN has the kernel count it as a stack, and not, used or unused, against the limit on data. */
-static bool map_stack(fiber *fiber) {
-    char *guard = mmap(NULL, GUARD_SIZE + STACK_SIZE, PROT_NONE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_GROWSDOWN | MAP_NORESERVE, -1, 0);
-    if (guard == MAP_FAILED || mprotect(guard + GUARD_SIZE, STACK_SIZE, PROT_READ | PROT_WRITE)) return false;
-    fiber->stack = guard + GUARD_SIZE;
-    return true;
+char *fiber_map_stack(char *at, size_t size) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_GROWSDOWN | MAP_NORESERVE |
+                (at ? MAP_FIXED_NOREPLACE : 0);
+    char *guard = mmap(at ? at - FIBER_GUARD_SIZE : NULL, FIBER_GUARD_SIZE + size, PROT_NONE, flags, -1, 0);
+    if (guard == MAP_FAILED || mprotect(guard + FIBER_GUARD_SIZE, size, PROT_READ | PROT_WRITE)) return NULL;
+    return guard + FIBER_GUARD_SIZE;
+}
+
+void fiber_prepare(fiber *fiber, void (*run)(void *argument), void *argument) {
+    fiber->run = run;
+    fiber->argument = argument;
+    make_context(fiber);
 }
 
 bool fiber_start(fiber *fiber, void (*run)(void *argument), void *argument) {
-    if (!fiber->stack && !map_stack(fiber)) return false;
-    fiber->run = run;
-    fiber->argument = argument;
-    getcontext(&fiber->own);
-    fiber->own.uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = STACK_SIZE};
-    fiber->own.uc_link = NULL;
-    makecontext(&fiber->own, run_current, 0);
+    if (!fiber->stack) fiber->stack = fiber_map_stack(NULL, fiber->stack_size = STACK_SIZE);
+    if (!fiber->stack) return false;
+    fiber_prepare(fiber, run, argument);
     fiber_resume(fiber);
     return true;
 }
@@ -85,11 +121,11 @@ void fiber_discard(fiber *fiber) {
     fiber->is_suspended = false;
     if (!__asan_unpoison_memory_region) return;
     __asan_unpoison_memory_region(fiber->deepest - 1024,
-                                  (size_t)(fiber->stack + STACK_SIZE - fiber->deepest) + 1024);
+                                  (size_t)(fiber->stack + fiber->stack_size - fiber->deepest) + 1024);
     /* The sanitizer frees a fiber's locals only when told that it leaves for good; so it is told of a visit.
      */
     void *fake_stack = NULL;
-    begin_switch(&fake_stack, fiber->stack, STACK_SIZE);
+    begin_switch(&fake_stack, fiber->stack, fiber->stack_size);
     end_switch(fiber->fake_stack, &fiber->caller_stack, &fiber->caller_size);
     begin_switch(NULL, fiber->caller_stack, fiber->caller_size);
     end_switch(fake_stack, NULL, NULL);
@@ -97,5 +133,5 @@ void fiber_discard(fiber *fiber) {
 
 void fiber_free(fiber *fiber) {
     fiber_discard(fiber);
-    if (fiber->stack) munmap(fiber->stack - GUARD_SIZE, GUARD_SIZE + STACK_SIZE);
+    if (fiber->stack) munmap(fiber->stack - FIBER_GUARD_SIZE, FIBER_GUARD_SIZE + fiber->stack_size);
 }

@@ -55,6 +55,12 @@ const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config)
 void ao_sleep_at(ao_site site, ao_node *node, int64_t duration_us);
 #define ao_sleep(node, duration_us) ao_sleep_at(AO_HERE, node, duration_us)
 
+/* For code that waits for something of its own: waits until a handler of the node calls ao_unblock(), and is
+ * false at the timeout. `name` is that of the finding if it is left waiting. */
+bool ao_block_at(ao_site site, ao_node *node, const char *name, int64_t timeout_us);
+#define ao_block(...) ao_block_at(AO_HERE, __VA_ARGS__)
+void ao_unblock(ao_node *node); /* does nothing unless the node is in ao_block() */
+
 #ifdef __cplusplus
 }
 #endif

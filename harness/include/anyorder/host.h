@@ -54,6 +54,16 @@ void *ao_allocate(void *block, size_t size) __attribute__((returns_nonnull));
 /* Whether what the running code does counts: false once a crash has cut it short, or the run has ended. */
 bool ao_counts(void);
 
+/* Whether the horizon has come, so that no fault is in force or can strike. */
+bool ao_has_healed(void);
+
+/* Whether the node has one of these flags, its own or the contract's. */
+bool ao_allows(const ao_node *node, unsigned flags);
+
+/* Nodes are numbered from 0, in the order that they were added. The second is NULL past the last. */
+size_t ao_node_number(const ao_node *node);
+ao_node *ao_node_numbered(const ao_world *world, size_t number);
+
 /* The keys that --set or a file gave, by position; NULL past the last. */
 const char *ao_option_key(size_t index);
 
@@ -67,10 +77,16 @@ bool ao_guided(void);
 /* Marks a place in hosted code, given as any well-mixed hash, as covered. */
 void ao_cover(uint64_t place);
 
+/* Says in set-up that the world runs compiled code which the host has loaded, so that the tool turns to its
+ * builds with sanitizers. If the code has coverage counters, a byte for each edge, they guide the engines,
+ * and must last as long as the process. */
+void ao_add_code(uint8_t *counters, size_t count);
+
 typedef enum ao_ending {
-    AO_DIED,   /* a `crash` finding, such as an uncaught error */
-    AO_HUNG,   /* a `hang` finding */
-    AO_MISTAKE /* the model misused the host: exit status 2, and `property` is ignored */
+    AO_DIED,    /* a `crash` finding, such as an uncaught error */
+    AO_HUNG,    /* a `hang` finding */
+    AO_MISTAKE, /* the model misused the host: exit status 2, and `property` is ignored */
+    AO_STUCK    /* a `stuck` finding, such as a deadlock */
 } ao_ending;
 /* Ends the run once the running callback returns. The first ending or failure of a run stands. */
 void ao_end_run(ao_site site, ao_ending ending, const char *property, const char *format, ...)
@@ -92,6 +108,29 @@ typedef struct ao_wait {
 void ao_wait_begin(ao_site site, ao_node *node, ao_wait wait);
 void ao_wait_end(ao_node *node, uint64_t task);
 
+/* ---- Transports ----
+ * A transport has messages and timers of its own, which every node of a world takes without a handler. */
+
+typedef struct ao_transport {
+    const char *prefix; /* of their types, such as "tcp." */
+    ao_handler handler;
+    /* Its messages lag and overtake each other, but no link loses or repeats them. */
+    bool is_reliable;
+    /* Is offered each message that comes while its node is down or stopped. After false, the message waits.
+     */
+    bool (*take_while_down)(ao_node *node, const ao_message *message);
+    /* Is called for each node before each run, and when a node crashes, stops or restarts. */
+    void (*reset)(ao_node *node, bool is_new_run, void *user);
+} ao_transport;
+void ao_add_transport(ao_world *world, ao_transport transport);
+
+/* Says that the world makes use of its transports. From then on their types go to them, even where a node has
+ * a handler for all types, and summaries show the kinds of fault that need them. */
+void ao_use_transports(ao_world *world);
+
+/* Like ao_send() for a transport's message, but it is no effect, and may be called at any time of a run. */
+void ao_post(ao_node *node, ao_node *to, const char *type, const void *payload, size_t size);
+
 /* ---- Kinds of fault of a host's own ----
  * Such a kind is parsed, printed, drawn, swept, shrunk and shown like any other. */
 
@@ -106,7 +145,9 @@ typedef struct ao_fault {
 } ao_fault;
 
 typedef struct ao_fault_kind {
-    const char *keyword; /* starts its lines in a schedule */
+    /* Starts its lines in a schedule. A kind with a {point} may share that of the kind that was added just
+     * before it, and the two are then counted as one. */
+    const char *keyword;
     /* The rest of such a line. It starts with one of these, and small words may stand between the slots:
      *   {message}        as it arrives:                                garble A->B Pay #1
      *   {node} {time}    between events:                               step A at 2s
@@ -122,6 +163,11 @@ typedef struct ao_fault_kind {
     bool crashes; /* the node is down for the {length}, as after any crash */
     /* Called as it strikes, before any crash. It is no handler, and the node may be down. */
     void (*strike)(ao_node *node, const ao_fault *fault);
+    int64_t longest_us; /* of the {length} at a {point}; 0 leaves it to the contract */
+    /* It is for worlds that use a transport. At a {message} it strikes only a reliable one's, and its flag
+     * may be given to the link or to either node. At a {point}, noise strikes a few in a run, however many
+     * there are. */
+    bool needs_transport;
 } ao_fault_kind;
 /* Call it once in each process, before the model is run or a schedule is read: in a constructor, or where the
  * model is loaded. A flaw in the kind ends the process with exit status 2. */

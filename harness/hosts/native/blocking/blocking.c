@@ -22,7 +22,7 @@ typedef struct blocking_node {
     fiber fiber;
     const ao_receive_config *wanted; /* while it waits in a receive */
     inbox_entry *inbox, **inbox_end, *taken;
-    bool accepts_any;
+    bool accepts_any, is_blocked;
     const char **accepted;
     size_t accepted_count;
     struct blocking_node *next;
@@ -62,6 +62,7 @@ static void reset(ao_node *node, void *user) {
     blocking_node *self = user;
     fiber_discard(&self->fiber);
     self->wanted = NULL;
+    self->is_blocked = false;
     empty_inbox(self, ao_last_start(node).cause != AO_STARTED);
 }
 
@@ -176,15 +177,13 @@ static uint64_t place_of(ao_site site, const blocking_node *self, const char *ty
     return add_to_place(add_to_place(place, site.file), type);
 }
 
-static void suspend(ao_site site, blocking_node *self, const ao_receive_config *wanted, int64_t timeout_us) {
-    const char *type = wanted && wanted->type ? ao_intern(wanted->type) : NULL;
+static void suspend(ao_site site, blocking_node *self, const char *name, int64_t timeout_us) {
+    const char *type = name ? ao_intern(name) : NULL;
     uint64_t timer =
         timeout_us ? ao_timer_set_at(site, self->node, (ao_timer){.name = WAKE, .after_us = timeout_us}) : 0;
     ao_wait_begin(site, self->node,
                   (ao_wait){.place = place_of(site, self, type), .name = type, .has_timeout = timeout_us});
-    self->wanted = wanted;
     fiber_yield(&self->fiber);
-    self->wanted = NULL;
     ao_wait_end(self->node, 0);
     ao_timer_cancel_at(site, self->node, (ao_timer_filter){.id = timer});
 }
@@ -208,7 +207,9 @@ const ao_message *ao_receive_at(ao_site site, ao_node *node, ao_receive_config c
     if (config.from) ao_find_at(site, config.from);
     const ao_message *message = take(self, &config);
     if (message) return message;
-    suspend(site, self, &config, config.timeout_us < 0 ? 1 : config.timeout_us);
+    self->wanted = &config;
+    suspend(site, self, config.type, config.timeout_us < 0 ? 1 : config.timeout_us);
+    self->wanted = NULL;
     return take(self, &config);
 }
 
@@ -234,4 +235,20 @@ const ao_message *ao_call_at(ao_site site, ao_node *node, ao_call_config config)
 void ao_sleep_at(ao_site site, ao_node *node, int64_t duration_us) {
     blocking_node *self = require_own_stack(site, node);
     if (self) suspend(site, self, NULL, duration_us > 0 ? duration_us : 1);
+}
+
+bool ao_block_at(ao_site site, ao_node *node, const char *name, int64_t timeout_us) {
+    blocking_node *self = require_own_stack(site, node);
+    if (!self) return false;
+    self->is_blocked = true;
+    suspend(site, self, name, timeout_us < 0 ? 1 : timeout_us);
+    bool is_unblocked = !self->is_blocked;
+    self->is_blocked = false;
+    return is_unblocked;
+}
+
+void ao_unblock(ao_node *node) {
+    if (!entered || entered->node != node || !entered->is_blocked) return;
+    entered->is_blocked = false;
+    fiber_resume(&entered->fiber);
 }
