@@ -6,6 +6,7 @@
 # Scripted tests link NAME::model. Each `.order` file in REGRESSIONS (by default corpus/NAME/regressions in the project)
 # becomes a CTest test.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/anyorder_add_program.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/find_engines.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/node_code.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/undefined_behaviour.cmake")

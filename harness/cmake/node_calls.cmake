@@ -1,7 +1,8 @@
 # The allow-list, for link_node_code.cmake: finds what node code names that is not simulated, the model's or pure.
 
 file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/pure_names.txt" lines REGEX "^[^#]")
-string(REGEX MATCHALL "[^ ;]+" patterns "${lines}")
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/pure_libc_names.txt" libc_lines REGEX "^[^#]")
+string(REGEX MATCHALL "[^ ;]+" patterns "${lines};${libc_lines}")
 set(exceptions "${patterns}")
 list(FILTER patterns EXCLUDE REGEX "^!")
 list(FILTER exceptions INCLUDE REGEX "^!")

@@ -103,7 +103,7 @@ function(_anyorder_add_node_code name variant)
     set(linked "${here}/${variant}-nodes.o")
     set(guards "${here}/${variant}-guards.c")
     set(scripts link_node_code.cmake node_calls.cmake node_libraries.cmake library_calls.cmake write_guards.cmake
-        symbols.cmake pure_names.txt node_code.ld)
+        symbols.cmake pure_names.txt pure_libc_names.txt node_code.ld)
     list(TRANSFORM scripts PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
     list(GET scripts 0 script)
     list(PREPEND node_objects "$<TARGET_OBJECTS:${variant}-nodes>")

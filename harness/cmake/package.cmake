@@ -9,9 +9,10 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs model corpus .github .clusterfuzzlite TYPE DOC PATTERN inputs EXCLUDE)
 install(EXPORT anyorder NAMESPACE anyorder:: FILE anyorder-targets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(anyorder-config-version.cmake COMPATIBILITY AnyNewerVersion)
-set(scripts anyorder-config.cmake anyorder_add_model.cmake find_engines.cmake undefined_behaviour.cmake node_code.cmake
+set(scripts anyorder-config.cmake anyorder_add_model.cmake anyorder_add_program.cmake
+    find_engines.cmake undefined_behaviour.cmake node_code.cmake
     link_node_code.cmake node_calls.cmake node_libraries.cmake library_calls.cmake write_guards.cmake symbols.cmake
-    pure_names.txt node_code.ld)
+    pure_names.txt pure_libc_names.txt node_code.ld)
 list(TRANSFORM scripts PREPEND "${here}/")
 install(FILES ${scripts} "${PROJECT_BINARY_DIR}/anyorder-config-version.cmake" DESTINATION "${package_folder}")
 

@@ -38,7 +38,7 @@ endforeach()
 file(CONFIGURE OUTPUT built_in_files.c
     CONTENT "#include \"lua/runtime/chunk.h\"\nconst built_in_file built_in_files[] = {${entries} {0}};\n")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c ../tool/languages.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c ../tool/languages.c ../program/doctor.c)
 list(FILTER sources EXCLUDE REGEX "/(database|no_database|tab_fuzz_target)\\.c$")
 if(TARGET anyorder::database)
     list(APPEND sources api/database.c)
@@ -50,7 +50,8 @@ endif()
 function(add_lua_tool tool version)
     add_library(${tool}-host OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.c")
     target_link_libraries(${tool}-host PUBLIC $<TARGET_NAME_IF_EXISTS:anyorder::database> anyorder_kit
-        PkgConfig::ANYORDER_LUA_${version} PkgConfig::ANYORDER_EXPAT Iconv::Iconv jansson m)
+        PkgConfig::ANYORDER_LUA_${version} PkgConfig::ANYORDER_EXPAT Iconv::Iconv jansson m ${CMAKE_DL_LIBS})
+    target_sources(${tool}-host INTERFACE "$<TARGET_OBJECTS:anyorder_program_objects>")
     add_executable(${tool} ../tool/main.c)
     target_link_libraries(${tool} PRIVATE ${tool}-host)
 endfunction()
@@ -66,14 +67,21 @@ add_lua_tool(anyorder-lua ${ANYORDER_LUA_VERSION})
 set_target_properties(anyorder-lua PROPERTIES OUTPUT_NAME anyorder)
 install(TARGETS anyorder-lua)
 install(DIRECTORY definitions DESTINATION "${CMAKE_INSTALL_DATADIR}/anyorder/lua")
-install(FILES library/boundary.lua library/screen.lua library/tab.lua
+install(FILES library/boundary.lua library/screen.lua library/socket.lua library/tab.lua
     DESTINATION "${CMAKE_INSTALL_DATADIR}/anyorder/lua/definitions/anyorder")
 if(ANYORDER_HAS_LIBFUZZER)
     add_lua_engine(libfuzzer anyorder::libfuzzer -fsanitize=fuzzer)
+    # For models with programs, whose sanitized code needs the runtime. The host itself is the same objects.
+    set(sanitize -fsanitize=address,undefined)
+    add_lua_engine(native-sanitized ${sanitize})
+    target_sources(anyorder-native-sanitized PRIVATE ../tool/main.c)
+    add_lua_engine(native-libfuzzer anyorder::libfuzzer -fsanitize=fuzzer ${sanitize})
 endif()
 if(ANYORDER_HAS_LIBFUZZER AND ANYORDER_AFL_RUNTIME AND ANYORDER_AFL_DRIVER)
     # The driver's reference to the entry point is weak, and would not bring it in from an archive.
-    add_lua_engine(afl "${ANYORDER_AFL_DRIVER}" anyorder::afl -Wl,-u,LLVMFuzzerTestOneInput "${ANYORDER_AFL_RUNTIME}")
+    set(afl "${ANYORDER_AFL_DRIVER}" anyorder::afl -Wl,-u,LLVMFuzzerTestOneInput "${ANYORDER_AFL_RUNTIME}")
+    add_lua_engine(afl ${afl})
+    add_lua_engine(native-afl ${afl} ${sanitize})
     add_custom_command(TARGET anyorder-afl POST_BUILD VERBATIM COMMAND "${CMAKE_COMMAND}" -E copy_if_different
         "$<TARGET_FILE:anyorder::afl_mutator>" "$<TARGET_FILE_DIR:anyorder-afl>")
     add_dependencies(anyorder-afl anyorder::afl_mutator)

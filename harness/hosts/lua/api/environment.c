@@ -60,22 +60,16 @@ static int open_private(lua_State *lua) {
     lua_newtable(lua);
     add_functions(lua, private_functions);
     add_functions(lua, waiting_functions);
+    add_functions(lua, socket_functions);
     add_functions(lua, data_file_functions);
     return 1;
 }
 
 static int open_api(lua_State *lua) {
-    static const api_function *const groups[] = {setup_functions,
-                                                 node_functions,
-                                                 handler_functions,
-                                                 check_functions,
-                                                 field_functions,
-                                                 library_functions,
-                                                 database_functions,
-                                                 script_functions,
-                                                 file_functions,
-                                                 history_functions,
-                                                 NULL};
+    static const api_function *const groups[] = {setup_functions,    node_functions,    handler_functions,
+                                                 check_functions,    field_functions,   library_functions,
+                                                 database_functions, script_functions,  file_functions,
+                                                 history_functions,  program_functions, NULL};
     chunk_load_built_in(lua, "anyorder.api");
     lua_createtable(lua, 0, API_SIZE);
     for (size_t at = 0; groups[at]; at++) add_functions(lua, groups[at]);

@@ -4,7 +4,7 @@
 
 ---@alias anyorder.Names string|string[] a list, or one string with commas; a node's name may end in `*`
 ---@alias anyorder.Allow anyorder.Names of lose, duplicate, crash, pause, late_timers, redeliver, clock,
----everything and nothing
+---reset, power_loss, undelete, disk_errors, everything and nothing
 ---@alias anyorder.Key integer|string
 ---@alias anyorder.Handler fun(payload: any, from: string?, type: string, id: integer?): any
 
@@ -43,6 +43,32 @@ ao.AFTER_HEAL = 1 << 62
 ---@param load fun(name: string) runs once, in the node's own Lua state; each run and each crash return to its result
 ---@param config? {allow?: anyorder.Allow, process?: string, stopped?: boolean}
 function ao.add_node(name, load, config) end
+
+---@class anyorder.ProgramConfig
+---@field allow? anyorder.Allow
+---@field environment? table<string, string|number>
+---@field on_exit? "stop_if_0"|"fail"|"restart"|"stop"
+---@field may_fork? boolean
+---@field stopped? boolean
+
+---@param name string
+---@param path string of the .node file, from the model's folder
+---@param arguments? (string|number)[]
+---@param config? anyorder.ProgramConfig
+function ao.add_program(name, path, arguments, config) end
+
+---@param node string
+---@param path string
+---@param content string
+function ao.add_file(node, path, content) end
+
+---@param node string
+---@param path string
+---@param real_path string a file or a folder, from the model's folder
+function ao.add_copy(node, path, real_path) end
+
+---@param namer fun(data: string, from: string, to: string, from_port: integer, to_port: integer): string?
+function ao.name_writes(namer) end
 
 ---@class anyorder.Database
 ---@field tables? anyorder.Names
@@ -308,6 +334,16 @@ function ao.outcome(outcome) end
 ---@param name string
 ---@param value anyorder.Key
 function ao.feature(name, value) end
+
+---@param node string
+---@param path string
+---@return string? content what a process on the node's machine would read there
+function ao.machine_file(node, path) end
+
+---@param node string
+---@param path string
+---@return string[] names
+function ao.machine_folder(node, path) end
 
 -- In checks and tests
 

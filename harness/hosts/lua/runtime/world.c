@@ -4,6 +4,7 @@
 #include "lua/api/modules.h"
 #include "lua/data/files.h"
 #include "lua/runtime/model.h"
+#include "machine/machine.h"
 
 #include <stdlib.h>
 
@@ -73,6 +74,7 @@ void world_set_up(ao_world *handle) {
         .setup_state.world = world, .scenario = *(const int *)ao_user(), .handle = handle, .next = worlds};
     worlds = world;
     ao_on_destroy(handle, release, world);
+    cluster_open(handle);
     state_open(&world->setup_state);
     state_run(&world->setup_state, IN_FILE, load_setup_state, NULL);
     state_save(&world->setup_state);
