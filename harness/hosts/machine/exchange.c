@@ -17,7 +17,7 @@ static void note_length(ao_node *node, const ao_fault *fault) {
     machine_of(node)->struck_us = fault->length_us;
 }
 
-static const ao_fault_kind kinds[] = {
+static ao_fault_kind kinds[] = {
     [KILL] = {"kill", "{node} after {point} for {length}", .flag = AO_CRASH, .crashes = true},
     [POWER] = {"power", "{node} after {point} for {length}", .flag = AO_POWER_LOSS, .crashes = true,
                .strike = lose_power},
@@ -39,6 +39,7 @@ __attribute__((constructor)) static void add_kinds(void) {
             ao_add_fault_kind(&(ao_fault_kind){"power", "{node} {moment} for {length}", .flag = AO_POWER_LOSS,
                                                .flag_word = "power_loss", .crashes = true,
                                                .strike = lose_power, .needs_transport = true});
+        kinds[at].keyword = ao_intern(kinds[at].keyword); /* which the core then finds by its address */
         ao_fault_kind kind = kinds[at];
         kind.needs_transport = true;
         ao_add_fault_kind(&kind);

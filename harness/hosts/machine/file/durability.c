@@ -85,15 +85,17 @@ static void settle_names_from(machine *machine, pending_names **link) {
 int file_sync(machine *machine, inode *file) {
     if (!S_ISREG(file->mode) && !S_ISDIR(file->mode)) return -EINVAL;
     file_take_from_views(machine, file);
+    /* A file system that had failed to store names would refuse all that follows, so a folder's error comes
+     * too late to lose them. */
     int error = disk_may_change(machine, "fsync", file, false);
-    if (error) return error;
+    if (error && (!S_ISDIR(file->mode) || !machine_counts(machine))) return error;
     disk_forget_writes(machine, file);
     pending_names **link = &machine->state.disk->pending_names;
     while (*link && (*link)->changes[0].folder != file && (*link)->changes[1].folder != file)
         link = &(*link)->earlier;
     settle_names_from(machine, link);
     if (may_lose_power(machine)) machine_ask(machine, POWER, "fsync", inode_label(machine, file), 2);
-    return 0;
+    return error;
 }
 
 void file_sync_all(machine *machine) {

@@ -57,7 +57,7 @@ static const struct {
              {.number = SYS_getcpu}};
 
 CALL(long, syscall, long number, void *first, long second, long third, void *fourth, long fifth, long sixth) {
-    if (number == SYS_futex) return finish(futex_call(first, (int)second, (uint32_t)third, fourth));
+    if (number == SYS_futex) return futex_call(first, (int)second, (uint32_t)third, fourth);
     for (size_t at = 0; at < COUNT_OF(known); at++) {
         if (known[at].number != number) continue;
         if (!known[at].name) return finish(-ENOSYS);

@@ -5,13 +5,13 @@
 #include <linux/futex.h>
 #include <semaphore.h>
 
-enum { UNSHARED_SWITCHES = 64, MUTEX_TYPE_MASK = 3 };
+enum { SWITCHES_IN_A_SERIES = 64, MUTEX_TYPE_MASK = 3 };
 
 static int wait_for(const char *call, bool (*is_over)(void *), void *argument, int64_t until_us) {
     return -thread_wait_for((thread_wait){call, is_over, argument, until_us, NOT_BY_SIGNALS, .handle = NULL});
 }
 
-/* ---- Mutexes: __spins counts its uses, and __nusers is its one user or else -1 ---- */
+/* ---- Mutexes: __nusers is its last user, and __spins counts that one's uses ---- */
 
 CALL(int, pthread_mutex_init, pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
     memset(mutex, 0, sizeof *mutex);
@@ -31,13 +31,16 @@ static int type_of(const pthread_mutex_t *mutex) {
     return mutex->__data.__kind & MUTEX_TYPE_MASK;
 }
 
-/* A library may lock a mutex that no other thread knows thousands of times, and a switch there shows nothing.
- */
+/* A library may lock its own mutex thousands of times for one user, which is a thread or whoever holds one
+ * outer mutex. Only the first of such a series are points for a switch. */
 static void pass_switch(pthread_mutex_t *mutex) {
-    unsigned *user = &mutex->__data.__nusers, own = (unsigned)the_thread->id;
-    *user = !*user || *user == own ? own : UINT_MAX;
-    if (*user == UINT_MAX || (mutex->__data.__spins < UNSHARED_SWITCHES && ++mutex->__data.__spins))
-        thread_pass_switch("pthread_mutex_lock");
+    unsigned user = the_thread->locks_held ? (unsigned)(uintptr_t)the_thread->outer_lock | 1U << 31
+                                           : (unsigned)the_thread->id;
+    if (mutex->__data.__nusers != user) mutex->__data.__spins = 0;
+    mutex->__data.__nusers = user;
+    if (mutex->__data.__spins == SWITCHES_IN_A_SERIES) return;
+    mutex->__data.__spins++;
+    thread_pass_switch("pthread_mutex_lock");
 }
 
 static int acquire(pthread_mutex_t *mutex, int64_t until_us) {
@@ -45,6 +48,7 @@ static int acquire(pthread_mutex_t *mutex, int64_t until_us) {
         thread_wait_for((thread_wait){"pthread_mutex_lock", is_unlocked, mutex, until_us, .mutex = mutex}))
         return ETIMEDOUT;
     mutex->__data.__owner = the_thread->id;
+    if (!the_thread->locks_held++) the_thread->outer_lock = mutex;
     return 0;
 }
 
@@ -83,10 +87,12 @@ CALL(int, pthread_mutex_unlock, pthread_mutex_t *mutex) {
     bool checks_owner =
         type_of(mutex) == PTHREAD_MUTEX_RECURSIVE || type_of(mutex) == PTHREAD_MUTEX_ERRORCHECK;
     if (checks_owner && mutex->__data.__owner != the_thread->id) return EPERM;
-    if (mutex->__data.__count)
+    if (mutex->__data.__count) {
         mutex->__data.__count--;
-    else
-        mutex->__data.__owner = 0;
+        return 0;
+    }
+    if (mutex->__data.__owner == the_thread->id && the_thread->locks_held) the_thread->locks_held--;
+    mutex->__data.__owner = 0;
     return 0;
 }
 

@@ -44,6 +44,9 @@ typedef struct thread {
     call_stack *wanted_stack; /* it has been resumed only to fill this in */
     process *child;           /* that it has forked */
 
+    unsigned locks_held;
+    const pthread_mutex_t *outer_lock; /* the first of them */
+
     uint64_t changes_at_poll;
     uint32_t polls;
     int64_t poll_pause_us;

@@ -1,0 +1,3 @@
+CFLAGS ?= -O2 -Wall -Wextra
+
+ledger: ledger.c

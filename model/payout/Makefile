@@ -1,0 +1,4 @@
+CFLAGS ?= -O2 -Wall -Wextra
+LDLIBS = -lnng -lpthread
+
+payout: payout.c
