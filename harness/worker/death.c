@@ -58,7 +58,10 @@ static void explain(const child *child, const char *property, text *message) {
     else if ((found = strstr(output, "runtime error: "))) {
         add_until(message, found, "\n");
         if (strstr(found, "SUMMARY: UndefinedBehaviorSanitizer: "))
-            text_format(message, "\nIf that is harmless, add TOLERATE %s to anyorder_add_model().", property);
+            text_format(message,
+                        "\nIf that is harmless, add TOLERATE %s to anyorder_add_model(), or that name to a "
+                        "program's `tolerate`.",
+                        property);
     } else if (!strcmp(property, "exit"))
         text_format(message, "the model's code ended the process, with status %d",
                     WEXITSTATUS(child->status));

@@ -51,6 +51,7 @@ typedef struct program {
     program_ending ending;
     uint64_t timer;
     int64_t timer_us;
+    unsigned tolerated; /* a bit for each of UBSan's checks */
     bool is_waiting;
 } program;
 
@@ -118,6 +119,9 @@ void process_save(const process *process, saved_space *saved);
 process *process_fork(struct thread *thread);
 /* After it has ended. */
 void process_close(process *process);
+
+/* From a list of findings' properties. */
+unsigned sanitizers_read_tolerated(const char *list, ao_text *problem);
 
 /* What the seed of its random numbers is, or would be. */
 uint64_t program_draw_seed(const program *program);

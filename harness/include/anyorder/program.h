@@ -36,8 +36,9 @@ typedef struct ao_program_config {
     const char *const *environment; /* "NAME=VALUE"; ends with NULL */
     unsigned allow;
     ao_on_exit on_exit;
-    bool may_fork; /* else a call of fork() is a mistake */
-    bool stopped;  /* as in ao_node_config */
+    const char *tolerate; /* the properties of undefined behaviour that is no finding, with commas */
+    bool may_fork;        /* else a call of fork() is a mistake */
+    bool stopped;         /* as in ao_node_config */
 } ao_program_config;
 ao_node *ao_add_program_at(ao_site site, ao_world *world, ao_program_config config);
 #define ao_add_program(world, ...) \

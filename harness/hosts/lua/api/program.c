@@ -67,6 +67,7 @@ static int add_program(lua_State *lua) {
     ao_program_config config = {.name = argument_text(lua, 1), .path = source_resolve(argument_text(lua, 2))};
     lua_settop(lua, 4);
     READ_SETTINGS(lua, 4, {"allow", SETTING_ALLOW, &config.allow}, {"on_exit", SETTING_TEXT, &rule},
+                  {"tolerate", SETTING_NAMES, &config.tolerate},
                   {"may_fork", SETTING_BOOLEAN, &config.may_fork},
                   {"stopped", SETTING_BOOLEAN, &config.stopped}, {"environment", SETTING_TABLE, NULL});
     config.on_exit = (ao_on_exit)choose(lua, "rule for an exit called", rule, rules);

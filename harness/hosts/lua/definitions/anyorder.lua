@@ -48,6 +48,7 @@ function ao.add_node(name, load, config) end
 ---@field allow? anyorder.Allow
 ---@field environment? table<string, string|number>
 ---@field on_exit? "stop_if_0"|"fail"|"restart"|"stop"
+---@field tolerate? anyorder.Names
 ---@field may_fork? boolean
 ---@field stopped? boolean
 

@@ -94,7 +94,8 @@ end
 ---@return integer? one, string? failure
 local function succeed(self, call, ...)
     local result, failure = attempt(self, deadline_in(self.timeout_us), true, call, ...)
-    return result and 1, failure
+    if result then return 1 end
+    return nil, failure
 end
 
 ---@param seconds number?
@@ -184,7 +185,7 @@ function Tcp:send(data, first, last)
         if not size then return nil, failure, done end
         done, rest = done + size, rest:sub(size + 1)
     until rest == ""
-    return done
+    return done, nil, nil
 end
 
 ---@param pattern "*l"|"*a"|integer|nil a line without its end, all until the close, or that many bytes
@@ -192,7 +193,8 @@ end
 ---@return string? data, string? failure, string? what_came_before_it
 function Tcp:receive(pattern, prefix)
     prefix, pattern = prefix or "", pattern or "*l"
-    local count, kind = tonumber(pattern), tostring(pattern):match("^%*?([la])")
+    local kind = pattern == "*l" and "l" or tostring(pattern):match("^%*?([la])")
+    local count = not kind and tonumber(pattern)
     if not count and not kind then ao.mistake('a socket receives "*l", "*a" or a number of bytes, not "%s"', pattern) end
     count = count and math.max(count - #prefix, 0)
     local deadline_us, last, failure = deadline_in(self.timeout_us), nil, nil
@@ -205,8 +207,8 @@ function Tcp:receive(pattern, prefix)
     end
     local taken = self.unread:sub(1, last or -1)
     self.unread = self.unread:sub(#taken + 1)
-    if kind == "l" then taken = taken:gsub("[\r\n]", "") end
-    if last or (kind == "a" and failure == "closed" and taken ~= "") then return prefix .. taken end
+    if kind == "l" then taken = taken:match("^([^\r]*)\n$") or taken:gsub("[\r\n]", "") end
+    if last or (kind == "a" and failure == "closed" and taken ~= "") then return prefix .. taken, nil, nil end
     return nil, failure, prefix .. taken
 end
 
@@ -216,7 +218,9 @@ Udp.setsockname, Udp.setpeername = Tcp.bind, Tcp.connect
 ---@param host string?
 ---@param port integer?
 function Udp:sendto(data, host, port)
-    return attempt(self, deadline_in(self.timeout_us), true, private.socket_send, bytes_of(data), host, port)
+    local size, failure = attempt(self, deadline_in(self.timeout_us), true, private.socket_send, bytes_of(data), host, port)
+    if size then return size end
+    return nil, failure
 end
 Udp.send = Udp.sendto
 

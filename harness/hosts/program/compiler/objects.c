@@ -5,11 +5,11 @@
 
 #include <errno.h>
 
-/* As for a model: what working libraries do with NULL is no finding. Comparisons of C++ types would need all
- * of libstdc++ to be sanitized. The user's flags come later, so that -fno-sanitize= wins. */
+/* What working libraries do with NULL or a sign bit is no finding. Comparisons of C++ types would need all of
+ * libstdc++ to be sanitized. The user's flags come later, so that -fno-sanitize= wins. */
 #define SANITIZING \
-    "-fsanitize=address,undefined -fno-sanitize=null,nonnull-attribute,object-size,vptr,function " \
-    "-fno-sanitize-recover=all " \
+    "-fsanitize=address,undefined " \
+    "-fno-sanitize=null,nonnull-attribute,object-size,shift-base,vptr,function " \
     "-fsanitize-address-use-after-return=never -fsanitize-coverage=inline-8bit-counters"
 #define AFTER_SANITIZING \
     "-U_FORTIFY_SOURCE -fno-omit-frame-pointer -fno-optimize-sibling-calls -Qunused-arguments"

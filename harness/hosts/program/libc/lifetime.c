@@ -66,31 +66,6 @@ CALL(void, __assert_fail, const char *condition) {
     process_fail(AO_DIED, "assertion", "%s failed the assertion `%s`", ao_name(the_machine->node), condition);
 }
 
-/* ---- What a sanitized build's constructors call at every start ---- */
-
-void __asan_register_globals(void *globals, size_t count) __attribute__((weak));
-void __asan_register_elf_globals(void *is_done, void *start, void *end) __attribute__((weak));
-
-static bool is_first_registration(void *globals) {
-    ao_text *known = &the_process->program->code->registered_globals;
-    if (pointers_have(known, globals)) return false;
-    pointers_add(known, globals);
-    return true;
-}
-
-CALL(void, __asan_register_globals, void *globals, size_t count) {
-    if (is_first_registration(globals)) __asan_register_globals(globals, count);
-}
-
-CALL(void, __asan_register_elf_globals, void *is_done, void *start, void *end) {
-    if (is_first_registration(start)) __asan_register_elf_globals(is_done, start, end);
-}
-SUCCEEDS(__asan_unregister_globals);
-SUCCEEDS(__asan_unregister_elf_globals);
-SUCCEEDS(__asan_before_dynamic_init);
-SUCCEEDS(__asan_after_dynamic_init);
-SUCCEEDS(__sanitizer_cov_8bit_counters_init);
-
 /* ---- Children ---- */
 
 typedef struct fork_functions {
