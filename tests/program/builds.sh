@@ -63,6 +63,28 @@ exits 1 anyorder-cc main.c -o broken
 ANYORDER_CC=no-such-compiler exits 2 anyorder-cc -c main.c
 says 'cannot run no-such-compiler'
 
+# Each node has its own copy of what the dynamic linker would make one, and Debian's ZeroMQ names a library with no archive.
+cat >unique.cpp <<'END'
+#include <cstdio>
+#include <unistd.h>
+#include <zmq.h>
+inline int &count() { static int own; return own; }
+int main() {
+    count()++;
+    void *context = zmq_ctx_new(), *server = zmq_socket(context, ZMQ_REP), *client = zmq_socket(context, ZMQ_REQ);
+    char heard[3] = "";
+    zmq_bind(server, "tcp://*:80"), zmq_connect(client, "tcp://localhost:80");
+    zmq_send(client, "hi", 2, 0), zmq_recv(server, heard, 2, 0);
+    sleep(1);
+    std::printf("%s %d\n", heard, count());
+}
+END
+ANYORDER_CXX=g++ exits 0 anyorder-c++ unique.cpp -o unique -lzmq
+echo 'local ao = require "anyorder" return {name = "m", setup = function()
+    for _, name in ipairs {"a", "b"} do ao.add_program(name, "unique.node") end end}' >two.lua
+exits 0 plain run two.lua --trace --json
+same "$(printed | xargs)" 'hi 1 hi 1'
+
 cat >configure.ac <<'END'
 AC_INIT([p], [1])
 AM_INIT_AUTOMAKE([foreign])

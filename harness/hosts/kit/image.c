@@ -103,9 +103,12 @@ void region_close(region *region) {
 }
 
 static bool is_zero(const char *start, size_t size) {
-    for (size_t at = 0; at < size; at++)
-        if (start[at]) return false;
-    return true;
+    uint64_t word, seen = 0;
+    size_t at = 0;
+    for (; at + sizeof word <= size && !seen; at += sizeof word)
+        seen = *(uint64_t *)memcpy(&word, start + at, sizeof word);
+    for (; at < size && !seen; at++) seen = (unsigned char)start[at];
+    return !seen;
 }
 
 static void add_part(image *image, char *start, size_t size, bool zero) {

@@ -43,6 +43,8 @@ int main(void) {
     SHOW(gethostbyname_r("localhost", &entry, room, 8, &found, &error));
     SHOW(ntohs(getservbyname("http", "tcp")->s_port) + !getservbyname("no-such-service", NULL));
     SHOW(getprotobyname("tcp")->p_proto + !getprotobyname("none"));
+    struct protoent protocol, *known;
+    SHOW(getprotobyname_r("udp", &protocol, room, sizeof room, &known) + known->p_proto);
     SHOW_TEXT(getprotobynumber(IPPROTO_UDP)->p_name);
 
     struct ifaddrs *list;

@@ -91,6 +91,8 @@ static void machine(void) {
     SHOW(prctl(9999));
     SHOW(setuid(getuid()) + seteuid(geteuid()) + setgid(getgid()) + setegid(getegid()));
     SHOW(setuid(0));
+    SHOW(setgroups(0, NULL));
+    SHOW(chroot("."));
     struct passwd user, *found;
     char room[1024];
     SHOW(!getpwnam("no-such") + !getpwuid(54321) + !getgrnam("no-such") + !getgrgid(54321));

@@ -11,7 +11,7 @@
 
 typedef struct search {
     words folders, seen, system;
-    ao_text *copies;
+    ao_text *copies, stand_ins;
     words *inputs;
 } search;
 
@@ -56,6 +56,19 @@ static bool add_archive(search *self, const char *stem) {
     return found;
 }
 
+/* An archive links only if the variables that it names are in the node, even those of a library that it never
+ * calls. */
+static void stand_in_for_variables(search *self, const char *path) {
+    elf_file file;
+    if (!elf_read(path, &file)) return;
+    elf_file symbols = elf_is_valid(file) ? elf_content(file, ".dynsym") : (elf_file){0};
+    for (ELF_ITEMS(const Elf64_Sym, each, symbols))
+        if (each->st_shndx && each->st_size && ELF64_ST_TYPE(each->st_info) == STT_OBJECT)
+            ao_text_format(&self->stand_ins, "PROVIDE(\"%s\" = anyorder_missing_variable);\n",
+                           elf_string(elf_content(file, ".dynstr"), each->st_name));
+    free(file.bytes);
+}
+
 static void add_needed_by(search *self, const char *path, bool is_own);
 
 static void add_shared(search *self, const char *name, bool is_for_own_code) {
@@ -65,12 +78,14 @@ static void add_shared(search *self, const char *name, bool is_for_own_code) {
     words_add(&self->seen, name);
     const char *path = find_file(self, name);
     bool is_own = path && copies_take(path, self->copies);
-    if (!is_own && !add_archive(self, stem_of(name, false)) && !add_archive(self, stem_of(name, true)) &&
-        is_for_own_code)
+    bool is_missing =
+        !is_own && !add_archive(self, stem_of(name, false)) && !add_archive(self, stem_of(name, true));
+    if (is_missing && is_for_own_code)
         fprintf(stderr,
                 "anyorder-cc: warning: %s has no static archive and was not built with anyorder-cc, so a run "
                 "stops at any call into it\n",
                 name);
+    if (path && is_missing) stand_in_for_variables(self, path);
     if (path) add_needed_by(self, path, is_own);
 }
 
@@ -123,6 +138,11 @@ void libraries_find(const command *command, const char *program, ao_text *copies
     add_needed_by(&self, program, true);
     if (command->is_cxx)
         add_archive(&self, words_have(command->compiling, "-stdlib=libc++") ? "c++" : "stdc++");
+    if (self.stand_ins.size) {
+        words_add(inputs, scratch_path(".ld"));
+        write_whole_file(inputs->items[inputs->count - 1], self.stand_ins.bytes, self.stand_ins.size);
+    }
+    ao_text_free(&self.stand_ins);
     free((void *)self.folders.items);
     free((void *)self.seen.items);
     free((void *)self.system.items);

@@ -7,9 +7,10 @@
 #include <unistd.h>
 
 #define LAUNCHER_FLAG "--anyorder-compiler"
-/* Nothing outside can replace a name of the program's, and each name that it lacks is bound at once. */
-#define NODE_LINKING \
-    "-shared -Wl,-Bsymbolic,-z,now,-z,relro,-z,noexecstack,--allow-multiple-definition,--eh-frame-hdr"
+/* All names but one are local. The dynamic linker would let copies share even a C++ template's static
+ * variables. */
+#define EXPORTS "{ global: " NODE_TABLE_NAME "; local: *; };"
+#define NODE_LINKING "-shared -Wl,-z,now,-z,relro,-z,noexecstack,--allow-multiple-definition,--eh-frame-hdr"
 
 extern const char node_table_source[];
 
@@ -35,11 +36,13 @@ static void add_copies_to_objects(const command *command) {
 static bool link_variant(const command *command, words objects, words inputs, const char *output,
                          const char *log) {
     words line = {0};
-    const char *table = scratch_path(".c");
+    const char *table = scratch_path(".c"), *exports = scratch_path(".map");
+    write_whole_file(exports, EXPORTS, strlen(EXPORTS));
     write_whole_file(table, node_table_source, strlen(node_table_source));
     words_add_all(&line, command->compiler);
     words_add_split(&line, NODE_LINKING " -w -fPIC -nodefaultlibs -x c", " ");
     words_add_all(&line, (words){(const char *[]){table, "-x", "none", "-o", output}, 5});
+    words_add(&line, make_word("-Wl,--version-script=%s", exports));
     words_add_all(&line, command->linking);
     words_add_all(&line, objects);
     words_add(&line, "-Wl,--start-group");

@@ -3,6 +3,7 @@
  * object. */
 #include "program/node_format.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 #define OWN __attribute__((weak))
@@ -17,6 +18,8 @@ OWN long timezone, __timezone;
 OWN char *tzname[] = {"UTC", "UTC"}, *__tzname[] = {"UTC", "UTC"};
 OWN char __libc_single_threaded;
 OWN _Alignas(uint32_t) const unsigned char in6addr_any[16] = {0}, in6addr_loopback[16] = {[15] = 1};
+
+_Alignas(max_align_t) char anyorder_missing_variable[256];
 
 int main(int argc, char **argv, char **environment);
 

@@ -74,13 +74,11 @@ CALL(void *, dlopen, const char *path) {
 }
 SUCCEEDS(dlclose);
 
-/* What is not simulated is not found. */
+/* What is not simulated is not found, and nor are the program's own names. */
 CALL(uintptr_t, dlsym, void *library, const char *name) {
-    const code *code = the_process->program->code;
-    uintptr_t address = (uintptr_t)dlsym(code->library, name),
-              simulated = (uintptr_t)simulated_function(name);
-    if (library == RTLD_NEXT || address - (uintptr_t)code->whole.start >= code->whole.size)
-        address = simulated ? simulated : name_is_pure(name) ? (uintptr_t)dlsym(RTLD_DEFAULT, name) : 0;
+    (void)library;
+    uintptr_t address = (uintptr_t)simulated_function(name);
+    if (!address && name_is_pure(name)) address = (uintptr_t)dlsym(RTLD_DEFAULT, name);
     the_process->libc->has_missed_symbol = !address;
     return address;
 }

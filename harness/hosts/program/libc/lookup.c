@@ -169,6 +169,13 @@ CALL(const struct protoent *, getprotobyname, const char *name) {
     return find_protocol(name, 0);
 }
 
+CALL(int, getprotobyname_r, const char *name, struct protoent *out, const char *room, size_t size,
+     struct protoent **result) {
+    (void)room, (void)size;
+    *result = find_protocol(name, 0) ? memcpy(out, find_protocol(name, 0), sizeof *out) : NULL;
+    return 0;
+}
+
 CALL(const struct protoent *, getprotobynumber, int number) {
     return find_protocol(NULL, number);
 }

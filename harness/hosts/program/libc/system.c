@@ -136,6 +136,11 @@ ALIAS(seteuid, setuid);
 ALIAS(setgid, setuid);
 ALIAS(setegid, setuid);
 
+CALL(int, setgroups, void) {
+    return finish_int(-EPERM);
+}
+ALIAS(chroot, setgroups);
+
 static const struct passwd user = {"user", "x", USER_ID, USER_ID, "", "/data", "/bin/sh"};
 
 CALL(const struct passwd *, getpwuid, uid_t id) {
