@@ -1,4 +1,5 @@
-/* Usage: ledger PORT. Takes lines "PAY ID", and answers OK once the line is in ledger.log. "LIST" gives all the ids. */
+/* Usage: ledger PORT. Takes lines "PAY ID", and answers OK once the line is in ledger.log. "LIST" gives all
+ * the ids. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <err.h>
@@ -56,10 +57,13 @@ int main(int argc, char **argv) {
     static char lines[MOST_CLIENTS][LONGEST_LINE];
     if (argc != 2) errx(2, "usage: ledger PORT");
     open_log();
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)strtol(argv[1], NULL, 10)), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons((uint16_t)strtol(argv[1], NULL, 10)),
+                                  .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     int listener = socket(AF_INET, SOCK_STREAM, 0), epoll = epoll_create1(0);
     setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(listener, (struct sockaddr *)&address, sizeof address) || listen(listener, 16)) err(1, "port %s", argv[1]);
+    if (bind(listener, (struct sockaddr *)&address, sizeof address) || listen(listener, 16))
+        err(1, "port %s", argv[1]);
     epoll_ctl(epoll, EPOLL_CTL_ADD, listener, &(struct epoll_event){EPOLLIN, {.fd = listener}});
     for (struct epoll_event event; epoll_wait(epoll, &event, 1, -1) == 1;) {
         int client = event.data.fd == listener ? accept(listener, NULL, NULL) : event.data.fd;

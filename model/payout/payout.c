@@ -1,5 +1,5 @@
-/* Both ends of a payout over nng's request and reply: "payout bank URL [fixed]" and "payout game URL". nng repeats a
- * request whose answer has not come, so the bank must know it again. */
+/* Both ends of a payout over nng's request and reply: "payout bank URL [fixed]" and "payout game URL". nng
+ * repeats a request whose answer has not come, so the bank must know it again. */
 #include <err.h>
 #include <nng/nng.h>
 #include <nng/protocol/reqrep0/rep.h>

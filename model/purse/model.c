@@ -28,7 +28,8 @@ static void check_log(ao_world *world) {
 }
 
 static void setup(ao_world *world) {
-    ao_add_program(world, "purse", SERVER, .arguments = (const char *[]){ao_option_int("fixed") ? "early" : "late", NULL});
+    ao_add_program(world, "purse", SERVER,
+                   .arguments = (const char *[]){ao_option_int("fixed") ? "early" : "late", NULL});
     ao_add_blocking_node(world, "phone", .start = run_phone);
     ao_add_blocking_node(world, "tablet", .start = spend);
     ao_token_kind(world, "coin");

@@ -1,5 +1,6 @@
-/* A purse on libuv. Each byte from a client asks to spend the one coin, and the answer is Y or N. The spending is
- * written to a file in libuv's thread pool first. With the argument "late", the coin is taken only after that. */
+/* A purse on libuv. Each byte from a client asks to spend the one coin, and the answer is Y or N. The
+ * spending is written to a file in libuv's thread pool first. With the argument "late", the coin is taken
+ * only after that. */
 #define _GNU_SOURCE
 #include <stdbool.h>
 #include <stdlib.h>
@@ -60,7 +61,8 @@ int main(int argc, char **argv) {
     log_file = open("spent", O_WRONLY | O_CREAT | O_APPEND, 0644);
     uv_tcp_init(loop, &listener);
     uv_ip4_addr("127.0.0.1", 7500, &address);
-    if (log_file < 0 || uv_tcp_bind(&listener, (struct sockaddr *)&address, 0) || uv_listen((uv_stream_t *)&listener, 16, accept_client))
+    if (log_file < 0 || uv_tcp_bind(&listener, (struct sockaddr *)&address, 0) ||
+        uv_listen((uv_stream_t *)&listener, 16, accept_client))
         return 1;
     return uv_run(loop, UV_RUN_DEFAULT);
 }

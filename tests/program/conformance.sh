@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# Usage: conformance.sh [NAME]
 # Each program prints the same on Linux as in the simulation, plain and sanitized. Together they use every simulated call.
 # shellcheck source=../program/lib.sh
 source "$ROOT/tests/program/lib.sh"
@@ -25,7 +26,7 @@ compare() {
 }
 
 differing=()
-for source in "$ROOT"/tests/program/conformance/${1:-*}.c*; do compare "$source"; done
+for source in "$here/conformance/${1:-}"*.c*; do compare "$source"; done
 ((!${#differing[@]})) || { : >stdout 2>stderr && fail "these differ from Linux (<): ${differing[*]}"; }
 [[ -z "${1:-}" ]] || exit 0
 

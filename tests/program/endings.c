@@ -35,19 +35,20 @@ int main(int argc, char **argv) {
     puts("last words");
     block = IS("null") ? NULL : IS("stack") ? local : IS("global") ? global : malloc(8);
     if (IS("freed") || IS("twice")) free(block);
-    if (IS("twice")) free(block);                                          /* twice */
-    if (IS("null") || IS("freed")) *block = 1;                             /* null freed */
-    if (IS("heap") || IS("stack") || IS("global")) block[eight] = 1;       /* heap stack global */
-    if (IS("overflow")) large += eight;                                    /* overflow */
-    assert(!IS("assert"));                                                 /* assert */
-    if (IS("abort")) abort();                                              /* abort */
-    if (IS("status")) exit(3);                                             /* status */
-    if (IS("signal")) raise(SIGUSR1);                                      /* signal */
-    if (IS("mkfifo")) mkfifo("named", 0600);                               /* mkfifo */
-    if (IS("fork")) fork();                                                /* fork */
-    if (IS("exec")) execl("/bin/true", "true", NULL);                      /* exec */
+    if (IS("twice")) free(block);                                    /* twice */
+    if (IS("null") || IS("freed")) *block = 1;                       /* null freed */
+    if (IS("heap") || IS("stack") || IS("global")) block[eight] = 1; /* heap stack global */
+    if (IS("overflow")) large += eight;                              /* overflow */
+    assert(!IS("assert"));                                           /* assert */
+    if (IS("abort")) abort();                                        /* abort */
+    if (IS("status")) exit(3);                                       /* status */
+    if (IS("signal")) raise(SIGUSR1);                                /* signal */
+    if (IS("mkfifo")) mkfifo("named", 0600);                         /* mkfifo */
+    if (IS("fork")) fork();                                          /* fork */
+    if (IS("exec")) execl("/bin/true", "true", NULL);                /* exec */
     while (IS("loop") && eight) continue;
-    if (IS("deadlock") && !pthread_create(&thread, NULL, lock_both, argv)) lock_both(NULL), pthread_join(thread, NULL);
+    if (IS("deadlock") && !pthread_create(&thread, NULL, lock_both, argv))
+        lock_both(NULL), pthread_join(thread, NULL);
     if (IS("handles")) signal(SIGTERM, leave);
     if (IS("handles") || IS("waits")) pause();
     if (IS("again") && mkdir("once", 0700)) pause();

@@ -1,5 +1,5 @@
-/* Shows its files, and then changes them as its arguments say: w NAME TEXT appends, o NAME LETTER overwrites 1,024 bytes,
- * s NAME syncs, r NAME NEW renames and u NAME unlinks. After a restart it only shows them. */
+/* Shows its files, and then changes them as its arguments say: w NAME TEXT appends, o NAME LETTER overwrites
+ * 1,024 bytes, s NAME syncs, r NAME NEW renames and u NAME unlinks. After a restart it only shows them. */
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <errno.h>
@@ -27,8 +27,10 @@ int main(int argc, char **argv) {
     if (now.tv_sec % 100) show_files();
     for (int at = 1; at + 1 < argc && now.tv_sec % 100 == 0; at += strchr("su", *argv[at]) ? 2 : 3) {
         const char *name = argv[at + 1], *more = argv[at + 2];
-        long result = *argv[at] == 'w'   ? write(open(name, O_WRONLY | O_CREAT | O_APPEND, 0600), more, strlen(more))
-                      : *argv[at] == 'o' ? write(open(name, O_WRONLY | O_CREAT, 0600), memset(sectors, *more, sizeof sectors), sizeof sectors)
+        long result = *argv[at] == 'w'
+                          ? write(open(name, O_WRONLY | O_CREAT | O_APPEND, 0600), more, strlen(more))
+                      : *argv[at] == 'o' ? write(open(name, O_WRONLY | O_CREAT, 0600),
+                                                 memset(sectors, *more, sizeof sectors), sizeof sectors)
                       : *argv[at] == 's' ? fsync(open(name, O_RDONLY))
                       : *argv[at] == 'r' ? rename(name, more)
                                          : unlink(name);

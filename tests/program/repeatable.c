@@ -30,11 +30,12 @@ int main(void) {
     getrandom(&random, sizeof random, 0);
     clock_gettime(CLOCK_REALTIME, &now);
     fstat(mkstemp(name), &status);
-    fprintf(file, "%ld %ld.%ld %d %s %ld %p %d\n", random, now.tv_sec, now.tv_nsec, getpid(), name, status.st_ino,
-            mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), !getenv("PATH"));
+    fprintf(file, "%ld %ld.%ld %d %s %ld %p %d\n", random, now.tv_sec, now.tv_nsec, getpid(), name,
+            status.st_ino, mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), !getenv("PATH"));
     rewind(file);
     int link = socket(AF_INET, SOCK_STREAM, 0);
-    if (getaddrinfo("listener", "80", NULL, &address) || connect(link, address->ai_addr, address->ai_addrlen)) return 0;
+    if (getaddrinfo("listener", "80", NULL, &address) || connect(link, address->ai_addr, address->ai_addrlen))
+        return 0;
     for (char line[999]; fgets(line, sizeof line, file);) dprintf(link, "%s", line);
     sleep(5);
 }

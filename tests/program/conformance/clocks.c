@@ -23,7 +23,8 @@ static void reading(void) {
     SHOW(clock_gettime(99, &first));
     SHOW(clock_getres(CLOCK_MONOTONIC, &first) + first.tv_sec);
     SHOW(clock_getres(99, &first));
-    SHOW(timespec_get(&first, TIME_UTC) + gettimeofday(&coarse, NULL) + (labs(coarse.tv_sec - first.tv_sec) < 9) + (labs(time(NULL) - first.tv_sec) < 9));
+    SHOW(timespec_get(&first, TIME_UTC) + gettimeofday(&coarse, NULL) +
+         (labs(coarse.tv_sec - first.tv_sec) < 9) + (labs(time(NULL) - first.tv_sec) < 9));
     SHOW(clock_gettime(CLOCK_BOOTTIME, &second) + (second.tv_sec > 0));
     SHOW((clock() >= 0) + (times(&(struct tms){0}) > 0) + getrusage(RUSAGE_SELF, &usage));
     SHOW(getrusage(99, &usage));
@@ -33,7 +34,8 @@ static void reading(void) {
 static void sleeping(void) {
     long start = now_ms();
     struct timespec until, left = {0};
-    SHOW(usleep(5000) + nanosleep(&(struct timespec){0, 5000000}, NULL) + sleep(0) + (now_ms() - start >= 10));
+    SHOW(usleep(5000) + nanosleep(&(struct timespec){0, 5000000}, NULL) + sleep(0) +
+         (now_ms() - start >= 10));
     SHOW(nanosleep(&(struct timespec){0, 1000000000}, NULL));
     SHOW(clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){-1, 0}, NULL));
     clock_gettime(CLOCK_REALTIME, &until);
@@ -65,7 +67,8 @@ static void descriptors(void) {
     SHOW(poll(&(struct pollfd){timer, POLLIN, 0}, 1, -1));
     SHOW(timerfd_gettime(timer, &setting) + setting.it_interval.tv_nsec);
     SHOW(timerfd_settime(timer, 0, &(struct itimerspec){0}, NULL) + events_of(timer));
-    SHOW(timerfd_settime(timer, TFD_TIMER_ABSTIME, &(struct itimerspec){.it_value = {0, 1}}, NULL) + fcntl(timer, F_SETFL, 0));
+    SHOW(timerfd_settime(timer, TFD_TIMER_ABSTIME, &(struct itimerspec){.it_value = {0, 1}}, NULL) +
+         fcntl(timer, F_SETFL, 0));
     SHOW(read(timer, &count, 8) + count);
 }
 

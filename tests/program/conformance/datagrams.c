@@ -16,7 +16,8 @@ static void udp(void) {
     SHOW(listen(receiver, 1));
     SHOW(send(sender, "a", 1, 0));
     SHOW(sendto(sender, bytes, sizeof bytes, 0, to, size));
-    SHOW(sendto(sender, "first", 5, 0, to, size) + sendto(sender, "", 0, 0, to, size) + connect(sender, to, size) + write(sender, "third", 5));
+    SHOW(sendto(sender, "first", 5, 0, to, size) + sendto(sender, "", 0, 0, to, size) +
+         connect(sender, to, size) + write(sender, "third", 5));
     settle();
     SHOW(ioctl(receiver, FIONREAD, &count) + count);
     SHOW(recv(receiver, bytes, 1, MSG_PEEK | MSG_TRUNC));
@@ -59,12 +60,14 @@ static void named(void) {
     int server = accept(listener, (struct sockaddr *)&seen, &size);
     SHOW(size + read(server, bytes, 9));
     struct ucred peer;
-    SHOW(getsockopt(server, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) + (peer.pid == getpid()));
+    SHOW(getsockopt(server, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) +
+         (peer.pid == getpid()));
     SHOW(setsockopt(server, IPPROTO_TCP, 1, &(int){1}, sizeof(int)));
     close(listener);
     SHOW(connect(socket(AF_UNIX, SOCK_STREAM, 0), to, sizeof address));
     int receiver = socket(AF_UNIX, SOCK_DGRAM, 0);
-    SHOW(unlink("place") + bind(receiver, to, sizeof address) + sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "ab", 2, 0, to, sizeof address));
+    SHOW(unlink("place") + bind(receiver, to, sizeof address) +
+         sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "ab", 2, 0, to, sizeof address));
     SHOW(read(receiver, bytes, 9));
     closefrom(3);
 }
@@ -72,7 +75,8 @@ static void named(void) {
 static void pairs(void) {
     int ends[2];
     SHOW(socketpair(AF_INET, SOCK_STREAM, 0, ends));
-    SHOW(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) + write(ends[0], "a", 1) + write(ends[0], "b", 1));
+    SHOW(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) + write(ends[0], "a", 1) +
+         write(ends[0], "b", 1));
     close(ends[0]);
     SHOW(events_of(ends[1]));
     SHOW(read(ends[1], bytes, 9) + 10 * read(ends[1], bytes, 9));

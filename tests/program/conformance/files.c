@@ -153,7 +153,8 @@ static void locks(void) {
 }
 
 static void devices(void) {
-    int null = open("/dev/null", O_RDWR), zero = open("/dev/zero", O_RDONLY), random = open("/dev/urandom", O_RDONLY);
+    int null = open("/dev/null", O_RDWR), zero = open("/dev/zero", O_RDONLY),
+        random = open("/dev/urandom", O_RDONLY);
     SHOW(write(null, "x", 1) + read(null, bytes, 9));
     SHOW(fsync(null));
     SHOW(read(zero, bytes, 9) + bytes[0]);

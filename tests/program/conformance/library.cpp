@@ -15,7 +15,9 @@ using namespace std::chrono_literals;
 
 struct Noisy {
     const char *name;
-    ~Noisy() { std::cout << "the end of " << name << std::endl; }
+    ~Noisy() {
+        std::cout << "the end of " << name << std::endl;
+    }
 };
 
 static Noisy global{"a global"};
@@ -29,7 +31,8 @@ int main() {
     std::ifstream("a/copy") >> word >> number;
     std::cout << word << number << fs::file_size("a/copy") << std::endl;
     std::map<std::string, bool> found;
-    for (const auto &entry : fs::recursive_directory_iterator("a")) found[entry.path()] = entry.is_directory();
+    for (const auto &entry : fs::recursive_directory_iterator("a"))
+        found[entry.path()] = entry.is_directory();
     for (const auto &[path, is_folder] : found) std::cout << path << is_folder << std::endl;
     try {
         fs::rename("none", "other");

@@ -9,12 +9,16 @@
 
 static void look_up(const char *host, const char *service, int family, int type, int flags) {
     struct addrinfo *list = NULL;
-    int error = getaddrinfo(host, service, &(struct addrinfo){.ai_flags = flags, .ai_family = family, .ai_socktype = type}, &list);
+    int error =
+        getaddrinfo(host, service,
+                    &(struct addrinfo){.ai_flags = flags, .ai_family = family, .ai_socktype = type}, &list);
     printf("%s %s: %d\n", host ? host : "-", service ? service : "-", error);
     for (struct addrinfo *each = list; each; each = each->ai_next) {
         char name[64], port[8];
-        getnameinfo(each->ai_addr, each->ai_addrlen, name, sizeof name, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
-        printf("  %s %s %d %d %s\n", name, port, each->ai_socktype, each->ai_protocol, each->ai_canonname ? each->ai_canonname : "");
+        getnameinfo(each->ai_addr, each->ai_addrlen, name, sizeof name, port, sizeof port,
+                    NI_NUMERICHOST | NI_NUMERICSERV);
+        printf("  %s %s %d %d %s\n", name, port, each->ai_socktype, each->ai_protocol,
+               each->ai_canonname ? each->ai_canonname : "");
         SHOW(getnameinfo(each->ai_addr, each->ai_addrlen, name, 2, NULL, 0, NI_NUMERICHOST));
     }
     if (list) freeaddrinfo(list);
@@ -50,7 +54,8 @@ int main(void) {
     struct ifaddrs *list;
     SHOW(getifaddrs(&list));
     for (struct ifaddrs *each = list; each; each = each->ifa_next)
-        if (each->ifa_flags & IFF_LOOPBACK && each->ifa_addr && each->ifa_addr->sa_family == AF_INET) SHOW_TEXT(each->ifa_name);
+        if (each->ifa_flags & IFF_LOOPBACK && each->ifa_addr && each->ifa_addr->sa_family == AF_INET)
+            SHOW_TEXT(each->ifa_name);
     freeifaddrs(list);
     SHOW_TEXT(if_indextoname(if_nametoindex("lo"), room));
     SHOW(if_nametoindex("none") ? 0 : -1);

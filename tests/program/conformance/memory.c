@@ -22,7 +22,8 @@ static void heap(void) {
     SHOW(posix_memalign(&aligned, 24, 1));
     SHOW(posix_memalign(&aligned, 256, 1) + (uintptr_t)aligned % 256);
     free(aligned);
-    SHOW((uintptr_t)aligned_alloc(64, 64) % 64 + (uintptr_t)memalign(128, 5) % 128 + (uintptr_t)valloc(1) % PAGE + (uintptr_t)malloc(1) % 16);
+    SHOW((uintptr_t)aligned_alloc(64, 64) % 64 + (uintptr_t)memalign(128, 5) % 128 +
+         (uintptr_t)valloc(1) % PAGE + (uintptr_t)malloc(1) % 16);
     SHOW_TEXT(strndup(strdup("copied"), 4));
     SHOW(mallopt(M_ARENA_MAX, 1) + (malloc_trim(0) >= 0));
     SHOW(sbrk((intptr_t)huge));
@@ -55,7 +56,8 @@ static void of_files(void) {
     SHOW(MAP(NULL, 6, both, MAP_SHARED, reader, 0));
     SHOW(MAP(NULL, 6, both, MAP_SHARED, file, 1));
     SHOW(MAP(NULL, 6, PROT_READ, MAP_SHARED, open(".", O_RDONLY), 0));
-    char *copy = mmap(NULL, 6, both, MAP_PRIVATE, reader, 0), *shared = mmap(NULL, 2 * PAGE, both, MAP_SHARED, file, 0);
+    char *copy = mmap(NULL, 6, both, MAP_PRIVATE, reader, 0),
+         *shared = mmap(NULL, 2 * PAGE, both, MAP_SHARED, file, 0);
     copy[0] = 'P', shared[1] = 'S';
     pwrite(file, "W", 1, 2);
     SHOW_TEXT(shared);

@@ -30,7 +30,8 @@ static void making(void) {
     SHOW(link("d", "h"));
     SHOW(linkat(folder, "none", AT_FDCWD, "h", 0));
     SHOW(stat("g", &status) + status.st_nlink);
-    SHOW(symlink("d/f", "s") + symlinkat("../s", folder, "t") + symlink("loop", "loop") + symlink("later", "dangling"));
+    SHOW(symlink("d/f", "s") + symlinkat("../s", folder, "t") + symlink("loop", "loop") +
+         symlink("later", "dangling"));
     SHOW(symlink("d", "s"));
     SHOW(lstat("s", &status) + status.st_mode + status.st_size);
     SHOW(stat("d/t", &status) + status.st_mode);
@@ -85,7 +86,8 @@ static void attributes(void) {
     SHOW(fchownat(AT_FDCWD, "later", 0, 0, 0));
     SHOW(utime("later", &(struct utimbuf){1, 2}) + fstat(file, &status) + status.st_mtime);
     SHOW(utimes("later", (struct timeval[]){{3, 0}, {4, 0}}) + fstat(file, &status) + status.st_mtime);
-    SHOW(futimens(file, (struct timespec[]){{5, 0}, {0, UTIME_OMIT}}) + fstat(file, &status) + status.st_mtime);
+    SHOW(futimens(file, (struct timespec[]){{5, 0}, {0, UTIME_OMIT}}) + fstat(file, &status) +
+         status.st_mtime);
     SHOW(utimensat(AT_FDCWD, "later", NULL, 0) + fstat(file, &status) + (status.st_mtime > 1000));
     SHOW(utimensat(AT_FDCWD, "none", NULL, 0));
     struct statx more;
@@ -123,7 +125,8 @@ static void listing(void) {
     for (struct dirent *each; (each = readdir(folder));) unlinkat(dirfd(folder), each->d_name, 0);
     SHOW(closedir(folder) + rmdir("d"));
     struct dirent **list;
-    for (int at = 0, found = SHOW(scandir(".", &list, is_visible, alphasort)); at < found; free(list[at++])) SHOW_TEXT(list[at]->d_name);
+    for (int at = 0, found = SHOW(scandir(".", &list, is_visible, alphasort)); at < found; free(list[at++]))
+        SHOW_TEXT(list[at]->d_name);
     free(list);
     SHOW(scandir("none", &list, NULL, NULL));
 }

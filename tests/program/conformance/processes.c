@@ -46,7 +46,8 @@ static void signals(void) {
     signal(SIGUSR1, take);
     taken = 0;
     SHOW(sigprocmask(99, &set, NULL));
-    SHOW(sigprocmask(SIG_BLOCK, &set, NULL) + raise(SIGUSR1) + raise(SIGUSR1) + taken + sigpending(&pending) + sigismember(&pending, SIGUSR1));
+    SHOW(sigprocmask(SIG_BLOCK, &set, NULL) + raise(SIGUSR1) + raise(SIGUSR1) + taken + sigpending(&pending) +
+         sigismember(&pending, SIGUSR1));
     SHOW(sigsuspend(&none));
     SHOW(taken);
     SHOW(sigtimedwait(&set, NULL, &(struct timespec){0, 1000}));
@@ -56,7 +57,8 @@ static void signals(void) {
     int reader = signalfd(-1, &set, SFD_NONBLOCK);
     SHOW(signalfd(0, &set, 0));
     SHOW(read(reader, &record, sizeof record));
-    SHOW(kill(getpid(), SIGUSR1) + events_of(reader) + read(reader, &record, sizeof record) + record.ssi_signo);
+    SHOW(kill(getpid(), SIGUSR1) + events_of(reader) + read(reader, &record, sizeof record) +
+         record.ssi_signo);
     SHOW(raise(SIGUSR1) + pthread_sigmask(SIG_UNBLOCK, &set, NULL) + taken);
     stack_t stack;
     SHOW(sigaltstack(NULL, &stack) + stack.ss_flags);

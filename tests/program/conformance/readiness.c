@@ -104,7 +104,8 @@ static void epolling(void) {
     SHOW(change(epoll, EPOLL_CTL_ADD, outer, EPOLLIN));
     SHOW(epoll_wait(epoll, &event, 0, 0));
     SHOW(epoll_wait(file, &event, 1, 0));
-    SHOW(epoll_pwait(epoll, &event, 1, 5, NULL) + (int)NAMED("epoll_pwait2", epoll, (long)&event, 1, (long)&(struct timespec){0}));
+    SHOW(epoll_pwait(epoll, &event, 1, 5, NULL) +
+         (int)NAMED("epoll_pwait2", epoll, (long)&event, 1, (long)&(struct timespec){0}));
     write(ends[1], "ab", 2);
     SHOW(next(epoll) + next(epoll));
     SHOW(next(outer));

@@ -14,7 +14,8 @@ static void writing(void) {
     SHOW_POINTER(fopen("a", "q"));
     FILE *file = fopen("a", "w");
     SHOW_POINTER(fopen("a", "wx"));
-    SHOW(fprintf(file, "%d %s\n", 12, "apples") + (fputs("two\n", file) >= 0) + fputc('x', file) + putc('y', file) + putc_unlocked('z', file));
+    SHOW(fprintf(file, "%d %s\n", 12, "apples") + (fputs("two\n", file) >= 0) + fputc('x', file) +
+         putc('y', file) + putc_unlocked('z', file));
     SHOW(fwrite("abcdef", 2, 3, file));
     SHOW(size_of("a") + __fpending(file));
     SHOW(ftell(file));
@@ -110,8 +111,10 @@ static void with_list(const char *format, ...) {
     va_list lists[12];
     char *text;
     for (int at = 0; at < 12; at++) va_start(lists[at], format);
-    SHOW(vprintf(format, lists[0]) + vfprintf(stdout, format, lists[1]) + vdprintf(2, format, lists[2]) + vasprintf(&text, format, lists[3]));
-    SHOW((int)NAMED("__vfprintf_chk", (long)stdout, 1, (long)format, (long)lists[4]) + (int)NAMED("__vdprintf_chk", 2, 1, (long)format, (long)lists[5]) +
+    SHOW(vprintf(format, lists[0]) + vfprintf(stdout, format, lists[1]) + vdprintf(2, format, lists[2]) +
+         vasprintf(&text, format, lists[3]));
+    SHOW((int)NAMED("__vfprintf_chk", (long)stdout, 1, (long)format, (long)lists[4]) +
+         (int)NAMED("__vdprintf_chk", 2, 1, (long)format, (long)lists[5]) +
          (int)NAMED("__vasprintf_chk", (long)&text, 1, (long)format, (long)lists[6]));
     errno = EIO;
     vwarn(format, lists[7]);

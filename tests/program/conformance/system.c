@@ -23,7 +23,8 @@ static void variables(void) {
     SHOW(clearenv() + !getenv("PATH"));
     SHOW(setenv("A=", "1", 1));
     SHOW(unsetenv(""));
-    SHOW(setenv("A", "1", 0) + setenv("A", "2", 0) + putenv(own) + setenv("AB", "3", 1) + setenv("AB", "4", 1));
+    SHOW(setenv("A", "1", 0) + setenv("A", "2", 0) + putenv(own) + setenv("AB", "3", 1) +
+         setenv("AB", "4", 1));
     own[2] = 'O';
     SHOW_TEXT(secure_getenv("B"));
     SHOW(unsetenv("B") + unsetenv("B"));
@@ -66,13 +67,15 @@ static void hidden_state(void) {
     SHOW(getentropy(bytes, 256));
     SHOW(getentropy(bytes, 257));
     NAMED("arc4random_buf", (long)bytes, 32);
-    SHOW(((uint32_t)NAMED("arc4random_uniform", 3) < 3) + ((uint32_t)NAMED("arc4random", 0) != (uint32_t)NAMED("arc4random", 0)));
+    SHOW(((uint32_t)NAMED("arc4random_uniform", 3) < 3) +
+         ((uint32_t)NAMED("arc4random", 0) != (uint32_t)NAMED("arc4random", 0)));
     SHOW_TEXT(strtok(text, ","));
     SHOW_TEXT(strtok(NULL, ","));
     for (int round = 0; round < 2; round++) {
         regex_t expression;
         SHOW(regcomp(&expression, "(", REG_EXTENDED));
-        SHOW(regcomp(&expression, "a+b", REG_EXTENDED) + regexec(&expression, "caab", 0, NULL, 0) + regexec(&expression, "b", 0, NULL, 0));
+        SHOW(regcomp(&expression, "a+b", REG_EXTENDED) + regexec(&expression, "caab", 0, NULL, 0) +
+             regexec(&expression, "b", 0, NULL, 0));
         regfree(&expression);
     }
 }
@@ -82,11 +85,14 @@ static void machine(void) {
     cpu_set_t processors;
     double loads[5];
     char name[16];
-    SHOW(sysconf(_SC_PAGESIZE) + sysconf(_SC_CLK_TCK) + getauxval(AT_PAGESZ) + (sysconf(_SC_NPROCESSORS_ONLN) == get_nprocs()) + (get_nprocs_conf() > 0));
+    SHOW(sysconf(_SC_PAGESIZE) + sysconf(_SC_CLK_TCK) + getauxval(AT_PAGESZ) +
+         (sysconf(_SC_NPROCESSORS_ONLN) == get_nprocs()) + (get_nprocs_conf() > 0));
     SHOW(sysconf(9999));
     SHOW(sysinfo(&information) + (information.totalram > 0) + getloadavg(loads, 5));
-    SHOW(sched_getaffinity(0, sizeof processors, &processors) + sched_setaffinity(0, sizeof processors, &processors) + CPU_ISSET(sched_getcpu(), &processors));
-    SHOW(sched_get_priority_min(SCHED_FIFO) + sched_get_priority_max(SCHED_RR) + setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0)));
+    SHOW(sched_getaffinity(0, sizeof processors, &processors) +
+         sched_setaffinity(0, sizeof processors, &processors) + CPU_ISSET(sched_getcpu(), &processors));
+    SHOW(sched_get_priority_min(SCHED_FIFO) + sched_get_priority_max(SCHED_RR) +
+         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0)));
     SHOW(prctl(PR_SET_NAME, "a name that is too long") + prctl(PR_GET_NAME, name) + strlen(name));
     SHOW(prctl(9999));
     SHOW(setuid(getuid()) + seteuid(geteuid()) + setgid(getgid()) + setegid(getegid()));
@@ -96,7 +102,8 @@ static void machine(void) {
     struct passwd user, *found;
     char room[1024];
     SHOW(!getpwnam("no-such") + !getpwuid(54321) + !getgrnam("no-such") + !getgrgid(54321));
-    SHOW(getpwuid_r(54321, &user, room, sizeof room, &found) + getpwnam_r("no-such", &user, room, sizeof room, &found) + !found);
+    SHOW(getpwuid_r(54321, &user, room, sizeof room, &found) +
+         getpwnam_r("no-such", &user, room, sizeof room, &found) + !found);
 }
 
 /* The mask keeps it out of the real log, and the empty text out of the simulation's output. */
@@ -117,7 +124,8 @@ static void indirect(void) {
     void *frames[1], *self = dlopen(NULL, RTLD_NOW);
     SHOW((syscall(SYS_gettid) == getpid()) + syscall(SYS_getrandom, frames, 8, 0));
     SHOW(syscall(SYS_close, 99));
-    SHOW(!dlsym(self, "no_such_name") + !!dlerror() + !dlerror() + (NAMED("strlen", (long)"four")) + dlclose(self));
+    SHOW(!dlsym(self, "no_such_name") + !!dlerror() + !dlerror() + (NAMED("strlen", (long)"four")) +
+         dlclose(self));
     char **names = backtrace_symbols(frames, backtrace(frames, 1));
     SHOW(*names[0] != 0);
     free(names);

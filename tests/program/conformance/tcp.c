@@ -40,7 +40,8 @@ static void listening(void) {
     address = (struct sockaddr_in){.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     SHOW(bind(other, any_address, 4));
     listener = socket(AF_INET, SOCK_STREAM, 0);
-    SHOW(bind(listener, any_address, sizeof address) + getsockname(listener, any_address, &(socklen_t){sizeof address}) + (address.sin_port != 0));
+    SHOW(bind(listener, any_address, sizeof address) +
+         getsockname(listener, any_address, &(socklen_t){sizeof address}) + (address.sin_port != 0));
     SHOW(bind(listener, any_address, sizeof address));
     SHOW(bind(other, any_address, sizeof address));
     SHOW(connect(other, any_address, sizeof address));
@@ -66,10 +67,13 @@ static void listening(void) {
 
 static void options(void) {
     connect_afresh();
-    SHOW(option_of(client, SOL_SOCKET, SO_TYPE) + option_of(client, SOL_SOCKET, SO_DOMAIN) + option_of(client, SOL_SOCKET, SO_PROTOCOL));
+    SHOW(option_of(client, SOL_SOCKET, SO_TYPE) + option_of(client, SOL_SOCKET, SO_DOMAIN) +
+         option_of(client, SOL_SOCKET, SO_PROTOCOL));
     SHOW(option_of(client, IPPROTO_TCP, TCP_NODELAY));
-    SHOW(setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) + option_of(client, IPPROTO_TCP, TCP_NODELAY));
-    SHOW(setsockopt(client, SOL_SOCKET, SO_RCVBUF, &(int){9000}, sizeof(int)) + option_of(client, SOL_SOCKET, SO_RCVBUF));
+    SHOW(setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) +
+         option_of(client, IPPROTO_TCP, TCP_NODELAY));
+    SHOW(setsockopt(client, SOL_SOCKET, SO_RCVBUF, &(int){9000}, sizeof(int)) +
+         option_of(client, SOL_SOCKET, SO_RCVBUF));
     SHOW(setsockopt(client, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, 1));
     SHOW(setsockopt(client, SOL_SOCKET, 9999, &(int){1}, sizeof(int)));
     SHOW(setsockopt(client, IPPROTO_TCP, TCP_KEEPIDLE, &(int){0}, sizeof(int)));

@@ -46,7 +46,8 @@ static void *leave_early(void *argument) {
 static void *wait_for_ever(void *unused) {
     int old;
     pthread_cleanup_push(say, "cancelled");
-    SHOW(pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &old) + old + pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &old) + old);
+    SHOW(pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, &old) + old +
+         pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &old) + old);
     pthread_testcancel();
     sem_post(&semaphore);
     read(ends[0], &old, 1);
@@ -74,12 +75,16 @@ static void lifetimes(void) {
     SHOW(pthread_tryjoin_np(thread, NULL));
     SHOW(pthread_timedjoin_np(thread, NULL, &past));
     SHOW(pthread_setname_np(thread, "a name that is too long"));
-    SHOW(pthread_setname_np(thread, "worker") + pthread_getname_np(thread, name, sizeof name) + strcmp(name, "worker"));
-    SHOW(pthread_getattr_np(thread, &attributes) + pthread_attr_getstacksize(&attributes, &size) + (size > 100000));
-    SHOW(pthread_getschedparam(thread, &policy, &parameters) + pthread_setschedparam(thread, policy, &parameters) + policy);
+    SHOW(pthread_setname_np(thread, "worker") + pthread_getname_np(thread, name, sizeof name) +
+         strcmp(name, "worker"));
+    SHOW(pthread_getattr_np(thread, &attributes) + pthread_attr_getstacksize(&attributes, &size) +
+         (size > 100000));
+    SHOW(pthread_getschedparam(thread, &policy, &parameters) +
+         pthread_setschedparam(thread, policy, &parameters) + policy);
     SHOW(pthread_setschedparam(thread, SCHED_FIFO, &parameters));
     cpu_set_t processors;
-    SHOW(pthread_getaffinity_np(thread, sizeof processors, &processors) + pthread_setaffinity_np(thread, sizeof processors, &processors));
+    SHOW(pthread_getaffinity_np(thread, sizeof processors, &processors) +
+         pthread_setaffinity_np(thread, sizeof processors, &processors));
     SHOW(pthread_cancel(thread) + pthread_join(thread, &result) + (result == PTHREAD_CANCELED));
     pthread_create(&thread, NULL, wait_for_ever, NULL);
     sem_wait(&semaphore);
@@ -92,10 +97,12 @@ static void *try_locks(void *unused) {
     SHOW(pthread_mutex_timedlock(&mutex, &past) + pthread_mutex_clocklock(&mutex, CLOCK_MONOTONIC, &past));
     SHOW(pthread_mutex_unlock(&mutex));
     SHOW(pthread_rwlock_trywrlock(&shared_lock));
-    SHOW(pthread_rwlock_timedwrlock(&shared_lock, &past) + pthread_rwlock_clockwrlock(&shared_lock, CLOCK_MONOTONIC, &past));
+    SHOW(pthread_rwlock_timedwrlock(&shared_lock, &past) +
+         pthread_rwlock_clockwrlock(&shared_lock, CLOCK_MONOTONIC, &past));
     SHOW(pthread_rwlock_tryrdlock(&shared_lock) + pthread_rwlock_unlock(&shared_lock));
     SHOW(pthread_rwlock_timedrdlock(&shared_lock, &past) + pthread_rwlock_unlock(&shared_lock));
-    SHOW(pthread_rwlock_clockrdlock(&shared_lock, CLOCK_MONOTONIC, &past) + pthread_rwlock_unlock(&shared_lock));
+    SHOW(pthread_rwlock_clockrdlock(&shared_lock, CLOCK_MONOTONIC, &past) +
+         pthread_rwlock_unlock(&shared_lock));
     SHOW(pthread_spin_trylock(&spin));
     return unused;
 }
@@ -104,7 +111,8 @@ static void locks(void) {
     pthread_mutexattr_t attributes;
     pthread_mutexattr_init(&attributes);
     pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
-    SHOW(pthread_mutex_init(&mutex, &attributes) + pthread_mutex_lock(&mutex) + pthread_mutex_trylock(&mutex) + pthread_mutex_unlock(&mutex));
+    SHOW(pthread_mutex_init(&mutex, &attributes) + pthread_mutex_lock(&mutex) +
+         pthread_mutex_trylock(&mutex) + pthread_mutex_unlock(&mutex));
     SHOW(pthread_mutex_destroy(&mutex));
     SHOW(pthread_mutex_unlock(&mutex) + pthread_mutex_destroy(&mutex));
     pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
@@ -112,9 +120,11 @@ static void locks(void) {
     SHOW(pthread_mutex_lock(&mutex));
     SHOW(pthread_rwlock_init(&shared_lock, NULL) + pthread_rwlock_wrlock(&shared_lock));
     SHOW(pthread_rwlock_rdlock(&shared_lock));
-    SHOW(pthread_rwlock_unlock(&shared_lock) + pthread_rwlock_rdlock(&shared_lock) + pthread_spin_init(&spin, 0) + pthread_spin_lock(&spin));
+    SHOW(pthread_rwlock_unlock(&shared_lock) + pthread_rwlock_rdlock(&shared_lock) +
+         pthread_spin_init(&spin, 0) + pthread_spin_lock(&spin));
     in_thread(try_locks, NULL);
-    SHOW(pthread_rwlock_unlock(&shared_lock) + pthread_rwlock_destroy(&shared_lock) + pthread_spin_unlock(&spin) + pthread_spin_destroy(&spin));
+    SHOW(pthread_rwlock_unlock(&shared_lock) + pthread_rwlock_destroy(&shared_lock) +
+         pthread_spin_unlock(&spin) + pthread_spin_destroy(&spin));
     SHOW(pthread_cond_init(&condition, NULL) + pthread_cond_timedwait(&condition, &mutex, &past));
     SHOW(pthread_cond_clockwait(&condition, &mutex, CLOCK_MONOTONIC, &past));
     SHOW(pthread_cond_timedwait(&condition, &mutex, &(struct timespec){0, -1}));
