@@ -10,7 +10,8 @@ local connection
 local function ask(request)
     while true do
         connection = connection or socket.connect("ledger", 7300)
-        local answer = connection and connection:settimeout(1) and connection:send(request .. "\n") and connection:receive()
+        if connection then connection:settimeout(1) end
+        local answer = connection and connection:send(request .. "\n") and connection:receive()
         if answer then return answer end
         if connection then connection:close() end
         connection = nil

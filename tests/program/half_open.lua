@@ -1,5 +1,5 @@
 -- A worker pulls jobs over one connection, and replaces it only when it is closed. If the queue's machine loses power
--- while the worker waits for an answer, no close ever comes. Mended: a timeout replaces the connection, or keepalive does.
+-- while the worker waits for an answer, no close ever comes. Mended: a timeout or keepalive replaces it.
 local ao = require "anyorder"
 local socket = require "anyorder.socket"
 

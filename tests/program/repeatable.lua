@@ -17,7 +17,9 @@ end
 
 local function setup()
     ao.add_node("listener", listener)
-    for _, name in ipairs {"one", "two"} do ao.add_program(name, "repeatable.node", {}, {allow = "crash,power_loss"}) end
+    for _, name in ipairs {"one", "two"} do
+        ao.add_program(name, "repeatable.node", {}, {allow = "crash,power_loss"})
+    end
 end
 
 return {name = "repeatable", setup = setup}

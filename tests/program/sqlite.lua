@@ -20,7 +20,8 @@ local function client()
 end
 
 local function setup()
-    ao.add_program("bank", "sqlite.node", {ao.option_text("journal"), ao.option_text("synchronous")}, {allow = "crash,power_loss"})
+    local arguments = {ao.option_text("journal"), ao.option_text("synchronous")}
+    ao.add_program("bank", "sqlite.node", arguments, {allow = "crash,power_loss"})
     ao.add_node("client", client)
     ao.contract {horizon_us = ao.seconds(1)}
     ao.command("client", "Audit", ao.AFTER_HEAL + ao.seconds(5))

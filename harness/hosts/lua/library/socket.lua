@@ -108,7 +108,9 @@ end
 ---@param data any
 ---@return string
 local function bytes_of(data)
-    if type(data) ~= "string" and type(data) ~= "number" then ao.mistake("a socket sends a string, not a %s", type(data)) end
+    if type(data) ~= "string" and type(data) ~= "number" then
+        ao.mistake("a socket sends a string, not a %s", type(data))
+    end
     return tostring(data)
 end
 
@@ -195,7 +197,9 @@ function Tcp:receive(pattern, prefix)
     prefix, pattern = prefix or "", pattern or "*l"
     local kind = pattern == "*l" and "l" or tostring(pattern):match("^%*?([la])")
     local count = not kind and tonumber(pattern)
-    if not count and not kind then ao.mistake('a socket receives "*l", "*a" or a number of bytes, not "%s"', pattern) end
+    if not count and not kind then
+        ao.mistake('a socket receives "*l", "*a" or a number of bytes, not "%s"', pattern)
+    end
     count = count and math.max(count - #prefix, 0)
     local deadline_us, last, failure = deadline_in(self.timeout_us), nil, nil
     while not failure do
@@ -218,7 +222,8 @@ Udp.setsockname, Udp.setpeername = Tcp.bind, Tcp.connect
 ---@param host string?
 ---@param port integer?
 function Udp:sendto(data, host, port)
-    local size, failure = attempt(self, deadline_in(self.timeout_us), true, private.socket_send, bytes_of(data), host, port)
+    local deadline_us = deadline_in(self.timeout_us)
+    local size, failure = attempt(self, deadline_us, true, private.socket_send, bytes_of(data), host, port)
     if size then return size end
     return nil, failure
 end
@@ -298,7 +303,9 @@ function socket.select(reads, writes, seconds)
         local readable, open_reads = ready_among(reads, false)
         local writable, open_writes = ready_among(writes, true)
         if readable[1] or writable[1] then return readable, writable end
-        if not wait({reads = open_reads, writes = open_writes}, deadline_us) then return readable, writable, "timeout" end
+        if not wait({reads = open_reads, writes = open_writes}, deadline_us) then
+            return readable, writable, "timeout"
+        end
     end
 end
 
