@@ -97,7 +97,7 @@ static void let_rest(heap_head *head, header *block) {
     *(head->oldest_resting ? &head->newest_resting->next : &head->oldest_resting) = block;
     head->newest_resting = block;
     head->resting_size += room_of(block->class);
-    while (head->resting_size > RESTING_LIMIT) {
+    while (head->oldest_resting && head->resting_size > RESTING_LIMIT) {
         header *oldest = head->oldest_resting;
         head->oldest_resting = oldest->next;
         head->resting_size -= room_of(oldest->class);

@@ -33,7 +33,7 @@ char *shadow_of(const void *address) {
     static size_t scale, offset;
     if (!__asan_get_shadow_mapping) return NULL;
     if (!scale) __asan_get_shadow_mapping(&scale, &offset);
-    return (char *)(((uintptr_t)address >> scale) + offset);
+    return (char *)(((uintptr_t)address >> scale) + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 typedef void visit_stretch(void *argument, char *start, size_t size, bool is_used);

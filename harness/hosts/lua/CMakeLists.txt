@@ -25,12 +25,14 @@ if(NOT ANYORDER_LUA_${ANYORDER_LUA_VERSION}_FOUND OR NOT ANYORDER_EXPAT_FOUND)
     return()
 endif()
 
-# library/NAME.lua is built in as the module anyorder.NAME.
-file(GLOB library_files CONFIGURE_DEPENDS library/*.lua)
+# library/NAME.lua is built in as the module anyorder.NAME, and library/A/B.lua as anyorder.A.B.
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS library/*.lua)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_files})
 set(entries "")
 foreach(file IN LISTS library_files)
-    get_filename_component(name "${file}" NAME_WE)
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}/library" "${file}")
+    string(REGEX REPLACE "\\.lua$" "" name "${name}")
+    string(REPLACE / . name "${name}")
     file(READ "${file}" bytes HEX)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
     string(APPEND entries "{\"anyorder.${name}\", (const char[]){${bytes} 0}},\n")

@@ -17,6 +17,7 @@ static void note_length(ao_node *node, const ao_fault *fault) {
     machine_of(node)->struck_us = fault->length_us;
 }
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 static ao_fault_kind kinds[] = {
     [KILL] = {"kill", "{node} after {point} for {length}", .flag = AO_CRASH, .crashes = true},
     [POWER] = {"power", "{node} after {point} for {length}", .flag = AO_POWER_LOSS, .crashes = true,

@@ -1,23 +1,14 @@
 # Unmodified programs as nodes: the library anyorder::program, and the compilers that build programs for it.
-set(name_lists ../../cmake/pure_libc_names.txt pure_names.txt)
-set(patterns "")
-foreach(file IN LISTS name_lists)
-    file(STRINGS "${file}" lines REGEX "^[^#]")
-    string(REGEX REPLACE "[^ ;]+;?" "\"\\0\"," lines "${lines}")
-    string(REPLACE ";" "" lines "${lines}")
-    string(APPEND patterns "${lines}")
-endforeach()
-file(CONFIGURE OUTPUT pure_name_patterns.c CONTENT "const char *const pure_name_patterns[] = {${patterns} 0};\n")
-
 # The Lua host shares the kit with these, and so links them with every symbol.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../machine/*.c)
 list(FILTER sources EXCLUDE REGEX "/program/(compiler/[^/]*|doctor\\.c)$")
-add_library(anyorder_program_objects OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/pure_name_patterns.c")
+add_library(anyorder_program_objects OBJECT ${sources} )
 target_link_libraries(anyorder_program_objects PRIVATE anyorder_internal)
 # The program's exceptions and the ends of its threads unwind through simulated calls.
 target_compile_options(anyorder_program_objects PRIVATE -fexceptions -fno-plt -fno-sanitize=all)
-anyorder_add_library(program EXPORTS "ao_*" SOURCES "$<TARGET_OBJECTS:anyorder_program_objects>" ../kit/fiber.c ../kit/heap.c
-    ../kit/image.c)
+anyorder_add_library(program EXPORTS "ao_*" SOURCES "$<TARGET_OBJECTS:anyorder_program_objects>" ../kit/code.c
+    ../kit/elf_file.c ../kit/fiber.c ../kit/heap.c ../kit/image.c ../kit/pure_names.c)
+target_include_directories(anyorder_program_parts PRIVATE "$<TARGET_PROPERTY:anyorder_kit,BINARY_DIR>")
 target_link_libraries(anyorder_program PUBLIC anyorder ${CMAKE_DL_LIBS})
 
 file(READ node_format.h header)
@@ -26,7 +17,7 @@ string(REGEX REPLACE "#include \"[^\n]*" "" table "${table}")
 string(HEX "${header}${table}" bytes)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(CONFIGURE OUTPUT node_table_source.c CONTENT "const char node_table_source[] = {${bytes} 0};\n")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name_lists} node_format.h compiler/node_table.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS  node_format.h compiler/node_table.c)
 
 # A node's sanitized code must suit the sanitizers' runtime in the tool that loads it.
 set(cxx c++)
@@ -38,7 +29,7 @@ if(ANYORDER_HAS_LIBFUZZER)
     set(sanitizing "${CMAKE_C_COMPILER}")
 endif()
 add_library(anyorder_compiler_objects OBJECT compiler/command.c compiler/libraries.c compiler/main.c compiler/objects.c
-    compiler/run.c load/elf_file.c "${CMAKE_CURRENT_BINARY_DIR}/node_table_source.c")
+    compiler/run.c  "${CMAKE_CURRENT_BINARY_DIR}/node_table_source.c")
 target_link_libraries(anyorder_compiler_objects PUBLIC anyorder_kit)
 target_compile_definitions(anyorder_compiler_objects PRIVATE "DEFAULT_CC=\"${CMAKE_C_COMPILER}\"" "DEFAULT_CXX=\"${cxx}\""
     "SANITIZING_COMPILER=\"${sanitizing}\"")

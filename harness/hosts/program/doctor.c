@@ -1,5 +1,5 @@
 /* The subcommand `doctor`. */
-#include "program/load/code.h"
+#include "program/load/node_file.h"
 #include "program/load/names.h"
 
 #include <anyorder/tool.h>
@@ -44,7 +44,7 @@ static bool examine(FILE *stream, const char *path, elf_file file, json_t *repor
     json_t *report = json_pack("{s:o, s:b, s:[], s:[]}", "file", ao_json_text(path), "sanitized",
                                is_sanitized, "functions", "variables");
     json_array_append_new(reports, report);
-    node_file_each_refused(file, add_name, report);
+    code_each_refused(file, &program_binder, add_name, report);
     const json_t *functions = json_object_get(report, "functions"),
                  *variables = json_object_get(report, "variables");
     if (json_array_size(functions))

@@ -15,10 +15,8 @@ process *the_process;
 machine *the_machine;
 
 void process_save(const process *process, saved_space *saved) {
-    const code *code = process->program->code;
     space_save(process->program->space, saved);
-    for (size_t at = 0; at < COUNT_OF(code->data); at++)
-        image_add(&saved->image, code->data[at].start, code->data[at].size);
+    code_save_data(process->program->code, &saved->image);
     for (const thread *each = process->threads; each; each = each->next)
         thread_save_stack(each, &saved->image);
 }

@@ -4,7 +4,7 @@
 
 #include "machine/exchange.h"
 #include "machine/file/file.h"
-#include "program/load/code.h"
+#include "program/load/node_file.h"
 #include "program/load/space.h"
 
 #include <signal.h>
@@ -44,7 +44,8 @@ typedef struct program {
     ao_site site;
     ao_world *world;
     machine *machine;
-    code *code;
+    const code *code;
+    const node_table *table;
     space *space;
     saved_space parked[MOST_PROCESSES]; /* by a process's place */
     start_snapshot snapshot;

@@ -192,7 +192,7 @@ static bool load(program *self, ao_node *node, const char *path) {
                        "there is no room for the memory of %s; a program must be among the first %d nodes",
                        ao_name(node), MOST_SPACES);
     if (!problem.size) self->tolerated = sanitizers_read_tolerated(self->config.tolerate, &problem);
-    if (!problem.size) self->code = code_load(path, ao_node_number(node), &problem);
+    if (!problem.size) self->code = node_file_load(path, ao_node_number(node), &self->table, &problem);
     if (problem.size) ao_end_run(self->site, AO_MISTAKE, NULL, "%s", problem.bytes);
     ao_text_free(&problem);
     return self->code;

@@ -18,6 +18,8 @@ static const char *const phase_names[] = {"the top level of a file",
 
 static _Noreturn void refuse_phase(lua_State *lua, const api_function *called) {
     static ao_text places;
+    state_of(lua)->has_needed_run = true;
+    if (state_of(lua)->is_rehearsing) luaL_error(lua, "%s needs a run", called->name);
     ao_text_clear(&places);
     for (unsigned bit = 0; bit < COUNT_OF(phase_names); bit++)
         if (called->phases & 1U << bit)

@@ -56,11 +56,26 @@ static const api_function private_functions[] = {
 static const api_function library_functions[] = {
     {"mistake", report_mistake, ANYWHERE}, {"library", mark_as_library, ANYWHERE}, {0}};
 
+/* Most models never use these, and each reset would copy them. */
+static int add_rare_functions(lua_State *lua) {
+    static const api_function *const groups[] = {socket_functions, machine_file_functions, service_functions, packing_functions, NULL};
+    lua_pushnil(lua);
+    lua_setmetatable(lua, 1);
+    lua_pushvalue(lua, 1);
+    for (size_t at = 0; groups[at]; at++) add_functions(lua, groups[at]);
+    lua_pushvalue(lua, 2);
+    lua_rawget(lua, 1);
+    return 1;
+}
+
 static int open_private(lua_State *lua) {
     lua_newtable(lua);
     add_functions(lua, private_functions);
     add_functions(lua, waiting_functions);
-    add_functions(lua, socket_functions);
+    lua_newtable(lua);
+    lua_pushcfunction(lua, add_rare_functions);
+    lua_setfield(lua, -2, "__index");
+    lua_setmetatable(lua, -2);
     add_functions(lua, data_file_functions);
     return 1;
 }

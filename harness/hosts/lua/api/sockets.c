@@ -1,34 +1,42 @@
 /* The machine's sockets by number, for library/socket.lua. No call waits. A failure gives nil and LuaSocket's
  * word. */
-#include "lua/api/modules.h"
+#include "lua/api/machine.h"
 #include "lua/runtime/node.h"
 
 #include "machine/net/socket.h"
 
 #include <arpa/inet.h>
 
-static const char waker_key;
+static const char wakers_key;
 
-static void call_waker(lua_State *lua, void *unused) {
+static void call_wakers(lua_State *lua, void *unused) {
     (void)unused;
     state *state = state_of(lua);
-    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &waker_key) == LUA_TNIL) return;
-    lua_xmove(lua, state->spare, 1);
-    node_run_spare(state, 0);
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &wakers_key) == LUA_TNIL) return;
+    for (lua_Integer at = 1; lua_rawgeti(lua, -1, at) != LUA_TNIL; at++) {
+        lua_xmove(lua, state->spare, 1);
+        node_run_spare(state, 0);
+    }
 }
 
 static void wake_waiters(machine *machine) {
-    if (machine->state.user) state_run(&((node *)machine->host)->state, IN_HANDLER, call_waker, NULL);
+    if (machine->state.user) state_run(&((node *)machine->host)->state, IN_HANDLER, call_wakers, NULL);
 }
 
-/* Takes the function that is called whenever a socket may have become ready. */
+/* Takes a function that is called whenever a socket may have become ready. */
 static int use_sockets(lua_State *lua) {
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &waker_key);
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &wakers_key) == LUA_TNIL) {
+        lua_newtable(lua);
+        lua_pushvalue(lua, -1);
+        lua_rawsetp(lua, LUA_REGISTRYINDEX, &wakers_key);
+    }
+    lua_pushvalue(lua, 1);
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
     if (state_of(lua)->world) ao_use_transports(ao_current_world());
     return 0;
 }
 
-static machine *own_machine(lua_State *lua) {
+machine *own_machine(lua_State *lua) {
     machine *machine = machine_of(state_of(lua)->node->handle);
     machine->host = state_of(lua)->node;
     machine->on_change = wake_waiters;
@@ -36,10 +44,14 @@ static machine *own_machine(lua_State *lua) {
     return machine;
 }
 
-static network_socket *socket_argument(lua_State *lua) {
+handle *handle_argument(lua_State *lua) {
     handle *found = descriptors_find(own_machine(lua)->state.user, (int)lua_tointeger(lua, 1));
-    if (!found) mistake(lua, "the socket is closed");
-    return as_socket(found);
+    if (!found) mistake(lua, "the socket or file is closed");
+    return found;
+}
+
+static network_socket *socket_argument(lua_State *lua) {
+    return as_socket(handle_argument(lua));
 }
 
 static int give(lua_State *lua, int64_t result) {
@@ -61,8 +73,7 @@ static int give(lua_State *lua, int64_t result) {
 }
 
 static int give_socket(lua_State *lua, network_socket *socket) {
-    descriptors *table = socket->handle.machine->state.user;
-    return give(lua, descriptors_put(table, descriptors_first_free(table, 1), &socket->handle, false));
+    return give(lua, number_handle(&socket->handle));
 }
 
 static int push_endpoint(lua_State *lua, endpoint endpoint) {
@@ -137,7 +148,7 @@ static int send_bytes(lua_State *lua) {
     return give(lua, socket_send(socket, bytes, size, has_address ? &address : NULL));
 }
 
-/* Gives all that has come, or one datagram with its sender. */
+/* Gives all that has come, or one datagram with its sender. After a reset, a third result is true. */
 static int receive_bytes(lua_State *lua) {
     static ao_text bytes;
     network_socket *socket = socket_argument(lua);
@@ -145,6 +156,7 @@ static int receive_bytes(lua_State *lua) {
     ao_text_clear(&bytes);
     ao_text_reserve(&bytes, socket->received.size + 1);
     ssize_t size = socket_receive(socket, bytes.bytes, socket->received.size + 1, 0, &from);
+    if (size == -ECONNRESET) return give(lua, size) + (lua_pushboolean(lua, true), 1);
     if (size < 0 || (!size && socket->type == SOCK_STREAM)) return give(lua, size ? size : -EPIPE);
     wake_if_inside(socket, &socket->remote);
     lua_pushlstring(lua, bytes.bytes, (size_t)size);

@@ -6,6 +6,9 @@
 enum { FIRST_CAPACITY = 12 };
 
 static int64_t serial_of(lua_State *lua, int index) {
+    /* Such a light userdata is no address. */
+    if (lua_islightuserdata(lua, index) && (uintptr_t)lua_touserdata(lua, index) <= UINT32_MAX)
+        return (int64_t)(uintptr_t)lua_touserdata(lua, index) - UINT32_MAX - 1;
     const void *block =
         lua_isthread(lua, index) ? lua_getextraspace(lua_tothread(lua, index)) : lua_topointer(lua, index);
     uint64_t serial = lua_isuserdata(lua, index) ? 0 : arena_serial(&state_of(lua)->arena, block);

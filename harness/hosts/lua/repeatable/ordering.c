@@ -147,3 +147,15 @@ void open_ordering(lua_State *lua) {
     lua_register(lua, "next", ordered_next);
     replace_functions(lua, "table", (const luaL_Reg[]){{"sort", stable_sort}, {0}});
 }
+
+int ordered_step(lua_State *lua, int table) {
+    table = lua_absindex(lua, table);
+    luaL_checkstack(lua, 3, NULL);
+    lua_pushcfunction(lua, ordered_next);
+    lua_pushvalue(lua, table);
+    lua_rotate(lua, -3, 2);
+    lua_call(lua, 2, 2);
+    if (!lua_isnil(lua, -2)) return true;
+    lua_pop(lua, 2);
+    return false;
+}

@@ -1,19 +1,20 @@
 /* Makes the rest of Lua's standard library repeatable, and refuses by name what cannot be. */
 #include "kit/value.h"
 #include "lua/api/modules.h"
+#include "lua/runtime/chunk.h"
 #include "lua/runtime/place.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static const char numbers_key, format_key, seed_key;
+static const char numbers_key, format_key, seed_key, unrefused_key;
 
 static const struct {
     const char *library, *names;
-} refused[] = {{"os", "execute exit getenv remove rename setlocale tmpname"},
-               {"io", "close input lines open output popen read tmpfile type"},
+} refused[] = {{"os", "execute exit getenv setlocale tmpname"},
+               {"io", "input output popen read tmpfile"},
                {"debug", "debug gethook getregistry sethook setmetatable upvalueid"},
-               {"package", "loadlib searchpath"}};
+               {"package", "loadlib"}};
 
 static _Noreturn void refuse(lua_State *lua, const char *name) {
     mistake(lua, "%s is not available, because a run with it could not be repeated; replace it in the model",
@@ -100,7 +101,7 @@ static int print_to_trace(lua_State *lua) {
 }
 
 /* Files are loaded once for all workload seeds, so what they draw then comes from a fixed sequence. */
-static uint64_t draw(lua_State *lua, uint64_t bound) {
+uint64_t repeatable_draw(lua_State *lua, uint64_t bound) {
     if (state_of(lua)->phase & (IN_HANDLER | IN_WORKLOAD))
         return ao_random_at(here(lua), ao_self(), "math.random", bound);
     if (state_of(lua)->phase == IN_CHECK)
@@ -116,14 +117,14 @@ static uint64_t draw(lua_State *lua, uint64_t bound) {
 static int random_number(lua_State *lua) {
     int count = lua_gettop(lua);
     if (!count) {
-        lua_pushnumber(lua, (double)draw(lua, UINT64_C(1) << 53) * 0x1p-53);
+        lua_pushnumber(lua, (double)repeatable_draw(lua, UINT64_C(1) << 53) * 0x1p-53);
         return 1;
     }
     if (count > 2) return luaL_error(lua, "wrong number of arguments");
     lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1, high = luaL_checkinteger(lua, count);
     bool is_any = LUA_VERSION_NUM >= 504 && count == 1 && !high;
     luaL_argcheck(lua, low <= high || is_any, count, "interval is empty");
-    uint64_t drawn = (uint64_t)low + draw(lua, (uint64_t)high - (uint64_t)low + 1);
+    uint64_t drawn = (uint64_t)low + repeatable_draw(lua, (uint64_t)high - (uint64_t)low + 1);
     lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
@@ -135,12 +136,13 @@ static int random_seed(lua_State *lua) {
     return 0;
 }
 
-static bool is_in_run(lua_State *lua) {
-    return state_of(lua)->phase & (IN_HANDLER | IN_CHECK);
+int64_t repeatable_clock(const state *state, bool is_wall) {
+    if (!(state->phase & (IN_HANDLER | IN_CHECK))) return is_wall ? AO_EPOCH_US : 0;
+    return is_wall ? ao_wall_clock(ao_self()) : ao_monotonic_clock(ao_self());
 }
 
 static int64_t calendar_seconds(lua_State *lua) {
-    return (is_in_run(lua) ? ao_wall_clock(ao_self()) : AO_EPOCH_US) / AO_SECONDS(1);
+    return repeatable_clock(state_of(lua), true) / AO_SECONDS(1);
 }
 
 static int virtual_time(lua_State *lua) {
@@ -159,12 +161,14 @@ static int virtual_date(lua_State *lua) {
 }
 
 static int virtual_clock(lua_State *lua) {
-    lua_pushnumber(lua, is_in_run(lua) ? (double)ao_monotonic_clock(ao_self()) / 1e6 : 0);
+    lua_pushnumber(lua, (double)repeatable_clock(state_of(lua), false) / 1e6);
     return 1;
 }
 
 static int collect_garbage(lua_State *lua) {
-    if (!strcmp(luaL_optstring(lua, 1, "collect"), "count")) refuse(lua, "collectgarbage(\"count\")");
+    const char *option = luaL_optstring(lua, 1, "collect");
+    if (!strcmp(option, "count")) refuse(lua, "collectgarbage(\"count\")");
+    if (!strcmp(option, "collect")) finalizers_run_due(lua);
     lua_pushinteger(lua, 0);
     return 1;
 }
@@ -172,15 +176,71 @@ static int collect_garbage(lua_State *lua) {
 /* A weak table keeps its entries, as it does whenever the collector has not run. */
 static int set_metatable(lua_State *lua) {
     if (!lua_istable(lua, 2)) return call_original(lua);
-    lua_pushliteral(lua, "__gc");
-    if (lua_rawget(lua, 2) != LUA_TNIL) refuse(lua, "__gc");
+    
     lua_pushliteral(lua, "__mode");
     if (lua_rawget(lua, 2) != LUA_TNIL) {
         lua_pushnil(lua);
         lua_setfield(lua, 2, "__mode");
     }
     lua_settop(lua, 2);
-    return call_original(lua);
+    lua_pushliteral(lua, "__gc");
+    if (lua_rawget(lua, 2) == LUA_TNIL || !lua_istable(lua, 1) || luaL_getmetafield(lua, 1, "__metatable")) {
+        lua_settop(lua, 2);
+        return call_original(lua);
+    }
+    /* Lua's collector must not see the finalizer. */
+    lua_pushliteral(lua, "__gc");
+    lua_pushnil(lua);
+    lua_rawset(lua, 2);
+    lua_pushvalue(lua, 2);
+    lua_setmetatable(lua, 1);
+    lua_pushliteral(lua, "__gc");
+    lua_insert(lua, -2);
+    lua_rawset(lua, 2);
+    finalizers_add(lua, 1);
+    lua_settop(lua, 1);
+    return 1;
+}
+
+/* Its upvalues are a library's name and a function's. The module is loaded only by those who use files. */
+static int call_on_files(lua_State *lua) {
+    if (state_of(lua)->phase != IN_HANDLER)
+        mistake(lua, "%s.%s works on a node's own files, and so belongs in a handler; ao.read_file reads the model's files, and "
+                     "ao.machine_file a node's", lua_tostring(lua, lua_upvalueindex(1)), lua_tostring(lua, lua_upvalueindex(2)));
+    chunk_require_built_in(lua, "anyorder.files");
+    lua_getfield(lua, -1, lua_tostring(lua, lua_upvalueindex(2)));
+    lua_insert(lua, 1);
+    lua_pop(lua, 1);
+    lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
+    return lua_gettop(lua);
+}
+
+static void add_file_functions(lua_State *lua) {
+    static const char *const names[][2] = {{"io", "open"}, {"io", "lines"}, {"io", "close"}, {"io", "type"}, {"os", "rename"}, {"os", "remove"}};
+    for (size_t at = 0; at < COUNT_OF(names); at++, lua_pop(lua, 1)) {
+        lua_getglobal(lua, names[at][0]);
+        lua_pushstring(lua, names[at][0]);
+        lua_pushstring(lua, names[at][1]);
+        lua_pushcclosure(lua, call_on_files, 2);
+        lua_setfield(lua, -2, names[at][1]);
+    }
+}
+
+int push_unrefused(lua_State *lua) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &unrefused_key);
+    lua_getfield(lua, -1, luaL_checkstring(lua, 1));
+    return 1;
+}
+
+static void keep_unrefused(lua_State *lua) {
+    lua_createtable(lua, 0, 2);
+    lua_getglobal(lua, "load");
+    lua_setfield(lua, -2, "load");
+    lua_getglobal(lua, "debug");
+    lua_getfield(lua, -1, "upvalueid");
+    lua_setfield(lua, -3, "debug.upvalueid");
+    lua_pop(lua, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &unrefused_key);
 }
 
 static int do_nothing(lua_State *lua) {
@@ -204,6 +264,8 @@ void open_repeatable(lua_State *lua) {
     lua_newtable(lua);
     luaL_setfuncs(lua, (const luaL_Reg[]){{"write", print_to_trace}, {"flush", do_nothing}, {0}}, 0);
     lua_setglobal(lua, "io");
+    add_file_functions(lua);
+    keep_unrefused(lua);
     for (size_t at = 0; at < COUNT_OF(refused); at++)
         refuse_functions(lua, refused[at].library, refused[at].names);
     replace_functions(lua, "_G",

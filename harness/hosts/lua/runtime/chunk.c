@@ -4,6 +4,7 @@
 #include "kit/coverage.h"
 #include "lua/api/arguments.h"
 #include "lua/runtime/bytecode.h"
+#include "lua/runtime/c_modules.h"
 #include "lua/runtime/place.h"
 
 #include <errno.h>
@@ -88,26 +89,65 @@ bool chunk_load_built_in(lua_State *lua, const char *module) {
     return true;
 }
 
-static int search_module(lua_State *lua) {
-    const char *module = luaL_checkstring(lua, 1);
-    if (chunk_load_built_in(lua, module)) return 1;
-    lua_getfield(lua, lua_upvalueindex(1), "path");
-    const char *patterns = luaL_checkstring(lua, -1), *name = luaL_gsub(lua, module, ".", "/");
+void chunk_require_built_in(lua_State *lua, const char *module) {
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    if (lua_getfield(lua, -1, module) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        chunk_load_built_in(lua, module);
+        lua_call(lua, 0, 1);
+        lua_pushvalue(lua, -1);
+        lua_setfield(lua, -3, module);
+    }
+    lua_remove(lua, -2);
+}
+
+static const char *search(lua_State *lua, const char *name, const char *patterns, const char *first_line) {
     lua_pushliteral(lua, "");
     for (size_t size; *patterns; patterns += size + (patterns[size] == ';')) {
         size = strcspn(patterns, ";");
         const char *path = source_resolve(luaL_gsub(lua, lua_pushlstring(lua, patterns, size), "?", name));
-        if (size && (source_find(path) || !access(path, F_OK))) {
-            chunk_load(lua, path);
-            lua_pushstring(lua, path);
-            return 2;
-        }
+        if (size && (source_find(path) || !access(path, F_OK))) return path;
         lua_pop(lua, 2);
-        bool is_first = LUA_VERSION_NUM >= 504 && !lua_rawlen(lua, -1); /* 5.4 starts the line itself */
-        lua_pushfstring(lua, "%sno file '%s'", is_first ? "" : "\n\t", path);
+        lua_pushfstring(lua, "%sno file '%s'", lua_rawlen(lua, -1) ? "\n\t" : first_line, path);
         lua_concat(lua, 2);
     }
-    return 1;
+    return NULL;
+}
+
+const char *search_path(lua_State *lua, const char *name, const char *patterns) {
+    return search(lua, name, patterns, SEARCHER_LINE);
+}
+
+/* It gives the path as the pattern has it, since whatever takes a path starts from the model's folder. */
+static int find_file(lua_State *lua) {
+    const char *name = luaL_checkstring(lua, 1), *patterns = luaL_checkstring(lua, 2), *separator = luaL_optstring(lua, 3, ".");
+    if (*separator) name = luaL_gsub(lua, name, separator, luaL_optstring(lua, 4, "/"));
+    if (search(lua, name, patterns, LUA_VERSION_NUM >= 504 ? "" : "\n\t")) return 1;
+    lua_pushnil(lua);
+    lua_insert(lua, -2);
+    return 2;
+}
+
+/* LuaSocket is the simulated one, unless the model has a file of that name. */
+static int search_module(lua_State *lua) {
+    const char *module = luaL_checkstring(lua, 1);
+    if (chunk_load_built_in(lua, module)) return 1;
+    lua_getfield(lua, lua_upvalueindex(1), "path");
+    const char *patterns = luaL_checkstring(lua, -1), *path = search_path(lua, luaL_gsub(lua, module, ".", "/"), patterns);
+    if (!strcmp(module, "socket") && (!path || !strncmp(path, "/usr/", 5))) return chunk_load_built_in(lua, "anyorder.luasocket");
+    if (!path) return 1;
+    chunk_load(lua, path);
+    lua_pushstring(lua, path);
+    return 2;
+}
+
+static int search_c_module(lua_State *lua) {
+    const char *module = luaL_checkstring(lua, 1), *root = lua_pushlstring(lua, module, strcspn(module, "."));
+    const char *listed = lua_pushfstring(lua, ",%s,", the_c_modules);
+    if (strcmp(the_c_modules, ANY_C_MODULE) != 0 && !strstr(listed, lua_pushfstring(lua, ",%s,", module)) && !strstr(listed, lua_pushfstring(lua, ",%s,", root))) return 0;
+    lua_settop(lua, 1);
+    lua_getfield(lua, lua_upvalueindex(1), "cpath");
+    return c_module_search(lua);
 }
 
 static int load_file(lua_State *lua) {
@@ -141,8 +181,10 @@ void open_loading(lua_State *lua) {
     lua_getglobal(lua, "package");
     lua_pushliteral(lua, "?.lua;?/init.lua");
     lua_setfield(lua, -2, "path");
-    lua_pushliteral(lua, "");
+    lua_pushstring(lua, the_c_modules ? "?.so;" LUA_CPATH_DEFAULT : "");
     lua_setfield(lua, -2, "cpath");
+    lua_pushcfunction(lua, find_file);
+    lua_setfield(lua, -2, "searchpath");
     lua_getfield(lua, -1, "searchers");
     lua_pushvalue(lua, -2);
     lua_pushcclosure(lua, search_module, 1);
@@ -150,6 +192,11 @@ void open_loading(lua_State *lua) {
     for (int native = 4; native > 2; native--) {
         lua_pushnil(lua);
         lua_rawseti(lua, -2, native);
+    }
+    if (the_c_modules) {
+        lua_pushvalue(lua, -2);
+        lua_pushcclosure(lua, search_c_module, 1);
+        lua_rawseti(lua, -2, 3);
     }
     lua_pop(lua, 2);
     replace_functions(

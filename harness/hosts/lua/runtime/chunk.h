@@ -28,4 +28,12 @@ source *source_of_chunk(const char *chunk_name);
 /* Sets require(), dofile(), loadfile() and load(). */
 void open_loading(lua_State *lua);
 
+/* Pushes the module, which is loaded if it has not been. */
+void chunk_require_built_in(lua_State *lua, const char *module);
+
+/* What a searcher's message starts with. Lua 5.4 starts the line itself. */
+#define SEARCHER_LINE (LUA_VERSION_NUM >= 504 ? "" : "\n\t")
+/* The first file that a list of patterns gives for the name. After NULL, a searcher's message is on top of the stack. */
+const char *search_path(lua_State *lua, const char *name, const char *patterns);
+
 #endif

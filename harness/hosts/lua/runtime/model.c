@@ -4,6 +4,7 @@
 #include "kit/value.h"
 #include "lua/api/modules.h"
 #include "lua/repeatable/keys.h"
+#include "lua/runtime/c_modules.h"
 #include "lua/runtime/chunk.h"
 #include "lua/runtime/world.h"
 
@@ -100,12 +101,14 @@ static void read_model(lua_State *lua, void *unused) {
     (void)unused;
     static int no_scenario;
     static const ao_scenario only[] = {{.name = "default", .setup = world_set_up, .user = &no_scenario}, {0}};
+    the_c_modules = ANY_C_MODULE; /* its file may require one before it has listed them */
     model_push(lua);
+    the_c_modules = NULL;
     int table = lua_gettop(lua);
     READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &model.name}, {"summary", SETTING_TEXT, &model.summary},
                   {"rules", SETTING_COUNT, &model.rules}, {"rules_files", SETTING_TABLE, NULL},
                   {"setup", SETTING_FUNCTION, NULL}, {"scenarios", SETTING_TABLE, NULL},
-                  {"options", SETTING_TABLE, NULL}, {"tests", SETTING_TABLE, NULL},
+                  {"options", SETTING_TABLE, NULL}, {"tests", SETTING_TABLE, NULL}, {"c_modules", SETTING_NAMES, &the_c_modules},
                   {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
                   {"max_instructions", SETTING_INTEGER, &the_limits.instructions});
     if (!model.name || !*model.name) mistake(lua, "the model needs a name");

@@ -3,6 +3,7 @@
 
 #include "kit/coverage.h"
 #include "kit/watchdog.h"
+#include "lua/runtime/c_modules.h"
 #include "lua/runtime/origin.h"
 #include "lua/runtime/place.h"
 
@@ -14,6 +15,7 @@
 enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400 };
 
 limits the_limits = {.memory_mb = 256, .instructions = 50000000};
+state *running_state;
 static const char spare_key;
 
 void state_abandon(state *state) {
@@ -119,6 +121,7 @@ void state_open(state *state) {
 }
 
 void state_close(state *state) {
+    c_modules_close(state);
     arena_close(&state->arena);
     ao_text_free(&state->ending.message);
 }
@@ -128,6 +131,7 @@ void state_save(state *state) {
     lua_gc(state->main, LUA_GCSETPAUSE, COLLECTOR_PAUSE_PERCENT);
     lua_gc(state->main, LUA_GCCOLLECT, 0);
     arena_save(&state->arena);
+    c_modules_save(state);
     state->saved_spare = state->spare;
     state->is_used = false;
 }
@@ -135,6 +139,7 @@ void state_save(state *state) {
 void state_restore(state *state) {
     if (!state->is_used || !state->arena.saved_size) return;
     arena_restore(&state->arena);
+    c_modules_restore(state);
     state->spare = state->saved_spare;
     state->is_used = state->is_abandoned = false;
 }
@@ -150,7 +155,8 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
     state->entries += !outer_exit_point;
     state->exit_point = &exit_point;
     state->phase = phase;
-    struct state *outer_watched = watchdog_watch(state);
+    struct state *outer_watched = watchdog_watch(state), *outer = running_state;
+    running_state = state;
     if (!_setjmp(exit_point)) {
         if (outer_exit_point) luaL_checkstack(state->main, LUA_MINSTACK, NULL);
         work(state->main, argument);
@@ -158,6 +164,7 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
         lua_settop(state->main, top);
     }
     watchdog_watch(outer_watched);
+    running_state = outer;
     state->exit_point = outer_exit_point;
     state->phase = outer_phase;
     /* Its world may not run again for long, and each scenario has one. */

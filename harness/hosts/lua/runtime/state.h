@@ -40,10 +40,15 @@ typedef struct state {
     uint64_t entries; /* how often it has been called from outside */
     jmp_buf *exit_point;
     bool is_used, is_abandoned;
+    bool is_rehearsing, has_needed_run; /* a call that needs a run then raises an error, and is noted */
+    struct c_module *c_modules;
     ending ending;
     struct world *world; /* NULL outside a world */
     struct node *node;   /* NULL unless it is a node's */
 } state;
+
+/* The one that was entered last. */
+extern state *running_state;
 
 static inline state *state_of(lua_State *lua) {
     return *(state **)lua_getextraspace(lua);

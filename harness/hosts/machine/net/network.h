@@ -7,8 +7,10 @@
 extern const ao_transport stream_transport, datagram_transport;
 extern const handle_kind stream_kind, datagram_kind;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an argument is a declaration */
 #define FOR_EACH_SOCKET(each, machine) \
     for (network_socket *each = (machine)->state.sockets; each; each = each->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The listener or datagram socket that takes what is sent there, or NULL. */
 network_socket *socket_bound_to(machine *machine, int family, int type, const socket_address *address);

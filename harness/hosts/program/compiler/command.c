@@ -1,7 +1,7 @@
 /* Sorts a compiler's arguments by what they are for. */
 #include "program/compiler/command.h"
 
-#include "program/load/elf_file.h"
+#include "kit/elf_file.h"
 
 #include <anyorder/host.h>
 #include <ctype.h>
@@ -96,11 +96,12 @@ typedef struct reader {
 static void read_linker_flags(reader *self, const char *flag) {
     words parts = {0};
     words_add_split(&parts, flag + strlen("-Wl,"), ",");
-    FOR_EACH_WORD(part, parts) {
+    for (size_t at = 0; at < parts.count; at++) {
+        const char *const *part = parts.items + at;
         if (matches(*part, "*-whole-archive")) self->takes_whole_archives = !strstr(*part, "no-");
         if (matches(*part, "--wrap=* --defsym=*"))
             words_add(&self->command.linking, make_word("-Wl,%s", *part));
-        if (matches(*part, "--wrap -wrap --defsym") && part[1])
+        if (matches(*part, "--wrap -wrap --defsym") && at + 1 < parts.count)
             words_add(&self->command.linking, make_word("-Wl,%s,%s", *part, part[1]));
         if (matches(*part, "-l?*")) words_add(&self->command.libraries, *part + 2);
         if (matches(*part, "[!-]*.a"))

@@ -10,8 +10,10 @@ typedef struct words {
     size_t count;
 } words;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an argument is a declaration */
 #define FOR_EACH_WORD(word, list) \
     for (const char *const *word = (list).items; word != (list).items + (list).count; word++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void words_add(words *list, const char *word);
 void words_add_all(words *list, words more);

@@ -1,7 +1,7 @@
 /* Makes, carries and unpacks the copies of objects. */
 #include "program/compiler/objects.h"
 
-#include "program/load/elf_file.h"
+#include "kit/elf_file.h"
 
 #include <errno.h>
 

@@ -3,11 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *scratch_folder;
+static char scratch_folder[PATH_MAX];
 static words scratch_files;
 
 void give_up(const char *format, ...) {
@@ -41,10 +42,10 @@ static void remove_scratch(void) {
 }
 
 const char *scratch_path(const char *suffix) {
-    if (!scratch_folder) {
+    if (!*scratch_folder) {
         const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
-        scratch_folder = mkdtemp(must_have(strdup(make_word("%s/anyorder-cc-XXXXXX", parent))));
-        if (!scratch_folder) give_up("cannot make a folder in %s: %s", parent, strerror(errno));
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/anyorder-cc-XXXXXX", parent);
+        if (!mkdtemp(scratch_folder)) give_up("cannot make a folder in %s: %s", parent, strerror(errno));
         atexit(remove_scratch);
     }
     words_add(&scratch_files, make_word("%s/%zu%s", scratch_folder, scratch_files.count, suffix));

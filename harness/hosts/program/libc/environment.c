@@ -56,7 +56,7 @@ CALL(int, putenv, char *variable) {
     if (!found) {
         size_t bytes = 0, count = count_of((const char *const *)list, &bytes);
         char **longer = process_take((count + 2) * sizeof *longer);
-        if (count) memcpy(longer, list, count * sizeof *longer);
+        if (list) memcpy(longer, list, count * sizeof *longer);
         process_give_back(the_process->libc->own_environment);
         *program_table()->environment = the_process->libc->own_environment = longer;
         found = longer + count;

@@ -57,7 +57,7 @@ void *libc_run_main(void *unused);
 _Noreturn void libc_exit(int status);
 
 static inline const node_table *program_table(void) {
-    return the_process->program->code->table;
+    return the_process->program->table;
 }
 
 /* Memory that the program will free. */

@@ -8,9 +8,9 @@ void __asan_register_globals(void *globals, size_t count) __attribute__((weak));
 void __asan_register_elf_globals(void *is_done, void *start, void *end) __attribute__((weak));
 
 static bool is_first_registration(void *globals) {
-    ao_text *known = &the_process->program->code->registered_globals;
-    if (pointers_have(known, globals)) return false;
-    pointers_add(known, globals);
+    static ao_text known;
+    if (pointers_have(&known, globals)) return false;
+    pointers_add(&known, globals);
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 /* The macros of <stdio.h> read `head`. They find its buffer empty and full, and so call for each byte. */
 typedef struct stream {
-    FILE head;
+    FILE head; /* NOLINT(cert-fio38-c,misc-non-copyable-objects) */
     cookie_io_functions_t functions;
     void *cookie;
     int flags;     /* as for open() */

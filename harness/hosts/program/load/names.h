@@ -2,10 +2,7 @@
 #ifndef PROGRAM_NAMES_H
 #define PROGRAM_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef void any_function(void);
+#include "kit/code.h"
 
 typedef struct simulated_call {
     const char *name;
@@ -28,7 +25,5 @@ typedef struct simulated_call {
 const simulated_call *simulated_calls(size_t *count);
 /* NULL if it is not simulated. */
 any_function *simulated_function(const char *name);
-/* Whether the real one will do, since it works on its arguments alone. */
-bool name_is_pure(const char *name);
 
 #endif

@@ -1,5 +1,5 @@
 /* Turns a program's return addresses into source lines, with binutils' addr2line. */
-#include "program/load/code.h"
+#include "program/load/node_file.h"
 
 #include <unistd.h>
 

@@ -14,7 +14,7 @@ static int wait_for(const char *call, bool (*is_over)(void *), void *argument, i
 /* ---- Mutexes: __nusers is its last user, and __spins counts that one's uses ---- */
 
 CALL(int, pthread_mutex_init, pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
-    memset(mutex, 0, sizeof *mutex);
+    memset(mutex, 0, sizeof(pthread_mutex_t));
     if (attributes) pthread_mutexattr_gettype(attributes, &mutex->__data.__kind);
     return 0;
 }

@@ -114,7 +114,7 @@ CALL(int, sigaction, int number, const struct sigaction *action, struct sigactio
 }
 
 static sighandler_t set_handler(int number, sighandler_t handler, int flags) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, old;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, old = {0};
     return simulated_sigaction(number, &action, &old) ? SIG_ERR : old.sa_handler;
 }
 

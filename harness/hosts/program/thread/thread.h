@@ -66,7 +66,9 @@ static inline bool thread_must_end(const thread *thread) {
     return thread->is_cancelled && !thread->blocks_cancelling;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an argument is a declaration */
 #define FOR_EACH_THREAD(each) for (thread *each = the_process->threads; each; each = each->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* NULL if the process may have no more. */
 thread *thread_make(void *(*function)(void *argument), void *argument);

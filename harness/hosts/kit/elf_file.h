@@ -1,6 +1,6 @@
 /* Reads the sections of an x86-64 ELF file that is in memory. Nothing that it gives lies outside the file. */
-#ifndef PROGRAM_ELF_FILE_H
-#define PROGRAM_ELF_FILE_H
+#ifndef KIT_ELF_FILE_H
+#define KIT_ELF_FILE_H
 
 #include <elf.h>
 #include <stdbool.h>
@@ -27,9 +27,11 @@ elf_file elf_content(elf_file file, const char *name);
 /* From a section of strings; "" if it is not there. */
 const char *elf_string(elf_file strings, size_t offset);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an argument is a declaration */
 #define ELF_ITEMS(type, item, content) \
     type *item = (type *)(content).bytes; \
     (size_t)((char *)item - (content).bytes) + sizeof *item <= (content).size; \
     item++
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -1,5 +1,5 @@
 /* Finds sections by their names. */
-#include "program/load/elf_file.h"
+#include "kit/elf_file.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,6 @@
-/* Loads a changed copy of a .node file. The dynamic linker maps it, so that debuggers, sanitizers and
- * exceptions know it, but runs none of it and binds only the pure names. */
-#include "program/load/code.h"
-
-#include "program/load/names.h"
+/* Loads a changed copy of a shared object. The dynamic linker maps it, so that debuggers, sanitizers and
+ * exceptions know it, but runs none of it and binds only the real names. */
+#include "kit/code.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -31,38 +29,16 @@ static symbols symbols_of(elf_file file) {
     return (symbols){elf_content(file, ".dynsym"), elf_content(file, ".dynstr")};
 }
 
-static bool has_table(elf_file file) {
-    symbols all = symbols_of(file);
-    for (ELF_ITEMS(const Elf64_Sym, symbol, all.table))
-        if (symbol->st_shndx && !strcmp(elf_string(all.names, symbol->st_name), NODE_TABLE_NAME)) return true;
-    return false;
-}
-
-bool node_file_read(const char *path, elf_file *file, ao_text *problem) {
-    if (!elf_read(path, file)) {
-        ao_text_format(problem, "cannot read %s: %s", path, strerror(errno));
-        return false;
-    }
-    bool is_elf = elf_is_valid(*file);
-    if (is_elf && elf_header(*file)->e_machine == EM_X86_64 && has_table(*file)) return true;
-    ao_text_format(problem, "%s is %s; anyorder-cc writes NAME.node beside each program NAME that it links",
-                   path, is_elf ? "not built for anyorder" : "no whole .node file");
-    free(file->bytes);
-    return false;
-}
-
 static bool is_weak(const Elf64_Sym *symbol) {
     return ELF64_ST_BIND(symbol->st_info) == STB_WEAK;
 }
 
-void node_file_each_refused(elf_file file, void (*visit)(const char *name, bool is_variable, void *user),
-                            void *user) {
-    symbols all = symbols_of(file);
+void code_each_refused(elf_file file, const binder *binder, void (*visit)(const char *name, bool is_variable, void *user), void *user) {
+symbols all = symbols_of(file);
     for (ELF_ITEMS(const Elf64_Sym, symbol, all.table)) {
         const char *name = elf_string(all.names, symbol->st_name);
         int type = ELF64_ST_TYPE(symbol->st_info);
-        if (!symbol->st_shndx && *name && !is_weak(symbol) && !simulated_function(name) &&
-            !name_is_pure(name))
+        if (!symbol->st_shndx && *name && !is_weak(symbol) && !binder->replacement(name) && !binder->is_real(name))
             visit(name, type == STT_OBJECT || type == STT_TLS, user);
     }
 }
@@ -71,10 +47,10 @@ static void note_variable(const char *name, bool is_variable, void *problem) {
     if (is_variable)
         ao_text_format(
             problem, "%s%s",
-            ((ao_text *)problem)->size ? ", " : "the program uses variables that are not simulated: ", name);
+            ((ao_text *)problem)->size ? ", " : "", name);
 }
 
-static void take_relocations(elf_file relocations, symbols all, ao_text *patches) {
+static void take_relocations(elf_file relocations, symbols all, const binder *binder, ao_text *patches) {
     for (ELF_ITEMS(Elf64_Rela, each, relocations)) {
         size_t index = ELF64_R_SYM(each->r_info);
         if (index >= all.table.size / sizeof(Elf64_Sym)) continue;
@@ -84,7 +60,7 @@ static void take_relocations(elf_file relocations, symbols all, ao_text *patches
         if (own.is_local)
             own.value = symbol->st_value + (uintptr_t)each->r_addend;
         else if (!index || symbol->st_shndx ||
-                 (!(own.value = (uintptr_t)simulated_function(name)) && name_is_pure(name)))
+                 (!(own.value = (uintptr_t)binder->replacement(name)) && binder->is_real(name)))
             continue;
         else if (!own.value && !is_weak(symbol))
             own.refused = ao_intern(name);
@@ -95,7 +71,7 @@ static void take_relocations(elf_file relocations, symbols all, ao_text *patches
 
 /* Until the copy is mapped, spans start at their offsets in it. */
 static span span_at(size_t offset, size_t size) {
-    return (span){(char *)offset, size};
+    return (span){(char *)offset, size}; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static span span_of_section(elf_file file, const char *name) {
@@ -139,21 +115,21 @@ static void take_initializers(code *code, elf_file file) {
     }
 }
 
-/* It loads the name as the first argument, and jumps to refuse_call(). */
-static void write_thunk(unsigned char *thunk, const char *name) {
-    void (*refuse)(const char *) = refuse_call;
+/* It loads the name as the first argument, and jumps to `refuse`. */
+static void write_thunk(unsigned char *thunk, const char *name, void (*refuse)(const char *)) {
     thunk = mempcpy(mempcpy(thunk, "\x48\xbf", 2), &name, sizeof name);
     mempcpy(mempcpy(mempcpy(thunk, "\x48\xb8", 2), &refuse, sizeof refuse), "\xff\xe0", 2);
 }
 
-static bool apply_patches(code *code, const ao_text *patches) {
+static bool apply_patches(code *code, const ao_text *patches, const binder *binder) {
     size_t count = patches->size / sizeof(patch), size = (count + 1) * THUNK_SIZE;
     unsigned char *thunks = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (thunks == MAP_FAILED) return false;
+    code->thunks = (span){(char *)thunks, size};
     for (size_t at = 0; at < count; at++) {
         const patch *each = (const patch *)patches->bytes + at;
         uintptr_t *place = (uintptr_t *)(code->whole.start + each->offset);
-        if (each->refused) write_thunk(thunks + at * THUNK_SIZE, each->refused);
+        if (each->refused) write_thunk(thunks + at * THUNK_SIZE, each->refused, binder->refuse);
         if (each->is_local)
             ao_text_add_bytes(&code->local_slots, &(local_slot){place, each->value}, sizeof(local_slot));
         *place = each->refused ? (uintptr_t)(thunks + at * THUNK_SIZE) : each->value;
@@ -162,7 +138,7 @@ static bool apply_patches(code *code, const ao_text *patches) {
 }
 
 /* A symbolizer, which is another process, can open the copy by that path. */
-static const char *map_copy(code *code, elf_file file, const ao_text *patches) {
+static const char *map_copy(code *code, elf_file file, const ao_text *patches, const binder *binder) {
     char path[64];
     struct link_map *map;
     code->file = memfd_create(basename(code->path), MFD_CLOEXEC);
@@ -172,46 +148,43 @@ static const char *map_copy(code *code, elf_file file, const ao_text *patches) {
     if (!(code->library = dlopen(path, RTLD_NOW | RTLD_LOCAL)) ||
         dlinfo(code->library, RTLD_DI_LINKMAP, &map))
         return dlerror();
-    span *spans[] = {&code->whole, &code->locals,  &code->initializers, &code->finalizers,
-                     code->data,   code->data + 1, &code->counters};
-    for (size_t at = 0; at < COUNT_OF(spans); at++)
-        spans[at]->start = (char *)(map->l_addr + (uintptr_t)spans[at]->start);
-    if (!apply_patches(code, patches)) return strerror(errno);
-    code->table = dlsym(code->library, NODE_TABLE_NAME);
-    return code->table && code->table->version == NODE_FORMAT_VERSION
-               ? NULL
-               : "another version of anyorder-cc built it";
+    span *spans[] = {&code->whole, &code->locals, &code->initializers, &code->finalizers, code->data, code->data + 1, &code->counters, NULL};
+    for (span **each = spans; *each; each++) **each = span_at(map->l_addr + (uintptr_t)(*each)->start, (*each)->size);
+    return apply_patches(code, patches, binder) ? NULL : strerror(errno);
 }
 
-static void load(code *code, elf_file file, ao_text *problem) {
-    elf_file sanitized = elf_content(file, SANITIZED_SECTION);
-    if (shadow_of(code) && sanitized.size)
-        file = (elf_file){memmove(file.bytes, sanitized.bytes, sanitized.size), sanitized.size};
-    if (!elf_is_valid(file)) ao_text_format(problem, "%s is damaged", code->path);
-    if (!problem->size) node_file_each_refused(file, note_variable, problem);
-    if (problem->size) return;
-    ao_text patches = {0};
-    take_relocations(elf_content(file, ".rela.dyn"), symbols_of(file), &patches);
-    take_relocations(elf_content(file, ".rela.plt"), symbols_of(file), &patches);
-    take_segments(code, file);
-    take_initializers(code, file);
-    const char *error = map_copy(code, file, &patches);
+void code_save_data(const code *code, image *image) {
+    for (size_t at = 0; at < COUNT_OF(code->data); at++) image_add(image, code->data[at].start, code->data[at].size);
+}
+
+bool code_map(code *code, const char *path, elf_file file, const binder *binder, ao_text *problem) {
+    ao_text variables = {0}, patches = {0};
+    const char *error = elf_is_valid(file) && elf_header(file)->e_machine == EM_X86_64 ? NULL : "it is no whole shared object for x86-64";
+    code->path = ao_intern(path);
+    if (!error) code_each_refused(file, binder, note_variable, &variables);
+    if (variables.size) error = "it uses variables that are not simulated: ";
+    if (!error) {
+        take_relocations(elf_content(file, ".rela.dyn"), symbols_of(file), binder, &patches);
+        take_relocations(elf_content(file, ".rela.plt"), symbols_of(file), binder, &patches);
+        take_segments(code, file);
+        take_initializers(code, file);
+        error = map_copy(code, file, &patches, binder);
+    }
+    if (error) ao_text_format(problem, "cannot load %s: %s%s", path, error, variables.size ? variables.bytes : "");
+    if (!error) code_save_data(code, &code->pristine);
+    ao_text_free(&variables);
     ao_text_free(&patches);
-    if (error) ao_text_format(problem, "cannot load %s: %s", code->path, error);
-    for (size_t at = 0; at < COUNT_OF(code->data) && !error; at++)
-        image_add(&code->pristine, code->data[at].start, code->data[at].size);
+    return !error;
 }
 
-code *code_load(const char *path, size_t number, ao_text *problem) {
-    static code *loaded;
-    for (code *each = loaded; each; each = each->next)
-        if (each->number == number && !strcmp(each->path, path)) return each;
-    elf_file file;
-    if (!node_file_read(path, &file, problem)) return NULL;
-    code added = {.path = ao_intern(path), .number = number, .next = loaded};
-    load(&added, file, problem);
-    free(file.bytes);
-    return problem->size ? NULL : (loaded = memcpy(must_have(malloc(sizeof added)), &added, sizeof added));
+/* The dynamic linker knows a copy by its file's number, which may come again only once the copy is gone. */
+void code_unmap(code *code) {
+    Dl_info still_there;
+    dlclose(code->library);
+    if (!dladdr(code->whole.start, &still_there)) close(code->file);
+    munmap(code->thunks.start, code->thunks.size);
+    ao_text_free(&code->local_slots);
+    image_free(&code->pristine);
 }
 
 void code_use_locals(const code *code, const char *locals) {

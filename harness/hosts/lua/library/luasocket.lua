@@ -1,0 +1,2 @@
+-- What `require "socket"` gives.
+return require "anyorder.socket"
