@@ -94,7 +94,9 @@ void arena_save(arena *arena) {
         arena->saved = memcpy(must_have(copy), arena->head, arena->saved_size);
         return;
     }
-    arena->saved_size = whole_pages(arena->saved_size);
+    /* Blocks from the gaps would each cost a run another page. */
+    memset(arena->head->free, 0, sizeof arena->head->free);
+    arena->head->used = arena->saved_size = whole_pages(arena->saved_size);
     save_as_file(arena);
 }
 

@@ -2,6 +2,7 @@
 #include "lua/api/modules.h"
 #include "lua/runtime/c_modules.h"
 #include "lua/runtime/chunk.h"
+#include "lua/runtime/origin.h"
 
 #include <sys/stat.h>
 
@@ -22,7 +23,8 @@ static int call_on_main(lua_State *lua) {
     return 0;
 }
 
-/* Calls a function where no run has begun, and says whether that went without an error and without needing a run. */
+/* Calls a function where no run has begun, and says whether that went without an error and without needing a
+ * run. */
 static int rehearse(lua_State *lua) {
     state *state = state_of(lua);
     state->is_rehearsing = true, state->has_needed_run = false;
@@ -30,6 +32,13 @@ static int rehearse(lua_State *lua) {
     state->is_rehearsing = false;
     lua_pushboolean(lua, went_well && !state->has_needed_run);
     return 1;
+}
+
+/* Takes a coroutine that has died, and the text that its error has become. */
+static int note_origin(lua_State *lua) {
+    lua_settop(lua, 2);
+    origin_note(lua, lua_tothread(lua, 1));
+    return 0;
 }
 
 static int mark_as_library(lua_State *lua) {
@@ -50,7 +59,8 @@ static int real_kind(lua_State *lua) {
 
 /* A light userdata that stands for a small number. */
 static int pointer(lua_State *lua) {
-    lua_pushlightuserdata(lua, (void *)(uintptr_t)(uint32_t)lua_tointeger(lua, 1)); /* NOLINT(performance-no-int-to-ptr) */
+    lua_pushlightuserdata(
+        lua, (void *)(uintptr_t)(uint32_t)lua_tointeger(lua, 1)); /* NOLINT(performance-no-int-to-ptr) */
     return 1;
 }
 
@@ -59,8 +69,10 @@ static int is_tracing(lua_State *lua) {
     return 1;
 }
 
-const api_function service_functions[] = {{"set_globals", set_globals, ANYWHERE}, {"call_on_main", call_on_main, ANYWHERE},
-                                          {"rehearse", rehearse, IN_NODE}, {"mark_as_library", mark_as_library, ANYWHERE},
-                                          {"real_kind", real_kind, ANYWHERE}, {"pointer", pointer, ANYWHERE},
-                                          {"is_tracing", is_tracing, IN_HANDLER}, {"search_c", c_module_search, ANYWHERE},
-                                          {"finalize_all", finalizers_run_all, ANYWHERE}, {"unrefused", push_unrefused, ANYWHERE}, {0}};
+const api_function service_functions[] = {
+    {"set_globals", set_globals, ANYWHERE},  {"call_on_main", call_on_main, ANYWHERE},
+    {"rehearse", rehearse, IN_NODE},         {"mark_as_library", mark_as_library, ANYWHERE},
+    {"note_origin", note_origin, ANYWHERE},  {"real_kind", real_kind, ANYWHERE},
+    {"pointer", pointer, ANYWHERE},          {"is_tracing", is_tracing, IN_HANDLER},
+    {"search_c", c_module_search, ANYWHERE}, {"finalize_all", finalizers_run_all, ANYWHERE},
+    {"unrefused", push_unrefused, ANYWHERE}, {0}};

@@ -10,6 +10,7 @@ local private = require "anyorder.private"
 ---@field environment? table<string, string> for os.getenv, and for $NAME in the config file
 ---@field ports? table<integer, string> the node that takes connections to each port, whatever host they name
 ---@field max_delay_us? integer how long a service can be held up; by default 100 ms
+---@field boots? "sometimes"|"once"|"always" how often a run boots, in place of using the saved boot
 ---@field tolerate? string[] Lua patterns of errors that are only logged, as skynet does with all
 ---@field commands? table<string, fun(skynet: table, arguments: any, globals: table)> each runs in a service of its own
 ---@field on_load? fun(service: string, globals: table) before a service's file is run
@@ -18,7 +19,7 @@ local private = require "anyorder.private"
 
 local known_settings = {
     folder = "string", allow = false, stopped = "boolean", config = "table", environment = "table", ports = "table",
-    max_delay_us = "number", tolerate = "table", commands = "table", on_load = "function", on_message = "function",
+    max_delay_us = "number", boots = "string", tolerate = "table", commands = "table", on_load = "function", on_message = "function",
     fields = "function",
 }
 local SEND_US, DEFAULT_MAX_DELAY_US = 20, 100000
@@ -38,6 +39,9 @@ function skynet.add_process(name, config_path, settings)
         if known_settings[key] and type(value) ~= known_settings[key] then
             ao.mistake('"%s" must be a %s, not a %s', key, known_settings[key], type(value))
         end
+    end
+    if settings.boots and not ({sometimes = true, once = true, always = true})[settings.boots] then
+        ao.mistake('"boots" must be "sometimes", "once" or "always", not "%s"', settings.boots)
     end
     ao.add_node(name, function() require "anyorder.skynet.process"(config_path, settings) end,
                 {allow = settings.allow, stopped = settings.stopped})

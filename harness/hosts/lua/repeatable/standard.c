@@ -53,9 +53,16 @@ const char *repeatable_text(lua_State *lua, int index) {
         return luaL_tolstring(lua, index, NULL);
     }
     char text[48];
-    snprintf(text, sizeof text, "%s: 0x%08" PRIx64, luaL_typename(lua, index),
-             (uint64_t)number_of(lua, index));
-    return lua_pushstring(lua, text);
+    snprintf(text, sizeof text, ": 0x%08" PRIx64, (uint64_t)number_of(lua, index));
+    index = lua_absindex(lua, index);
+    int name_type = luaL_getmetafield(lua, index, "__name");
+    if (name_type != LUA_TSTRING) {
+        lua_pop(lua, name_type != LUA_TNIL);
+        lua_pushstring(lua, luaL_typename(lua, index));
+    }
+    lua_pushstring(lua, text);
+    lua_concat(lua, 2);
+    return lua_tostring(lua, -1);
 }
 
 static int to_string(lua_State *lua) {
@@ -176,7 +183,7 @@ static int collect_garbage(lua_State *lua) {
 /* A weak table keeps its entries, as it does whenever the collector has not run. */
 static int set_metatable(lua_State *lua) {
     if (!lua_istable(lua, 2)) return call_original(lua);
-    
+
     lua_pushliteral(lua, "__mode");
     if (lua_rawget(lua, 2) != LUA_TNIL) {
         lua_pushnil(lua);
@@ -205,8 +212,11 @@ static int set_metatable(lua_State *lua) {
 /* Its upvalues are a library's name and a function's. The module is loaded only by those who use files. */
 static int call_on_files(lua_State *lua) {
     if (state_of(lua)->phase != IN_HANDLER)
-        mistake(lua, "%s.%s works on a node's own files, and so belongs in a handler; ao.read_file reads the model's files, and "
-                     "ao.machine_file a node's", lua_tostring(lua, lua_upvalueindex(1)), lua_tostring(lua, lua_upvalueindex(2)));
+        mistake(lua,
+                "%s.%s works on a node's own files, and so belongs in a handler; ao.read_file reads the "
+                "model's files, and "
+                "ao.machine_file a node's",
+                lua_tostring(lua, lua_upvalueindex(1)), lua_tostring(lua, lua_upvalueindex(2)));
     chunk_require_built_in(lua, "anyorder.files");
     lua_getfield(lua, -1, lua_tostring(lua, lua_upvalueindex(2)));
     lua_insert(lua, 1);
@@ -216,7 +226,8 @@ static int call_on_files(lua_State *lua) {
 }
 
 static void add_file_functions(lua_State *lua) {
-    static const char *const names[][2] = {{"io", "open"}, {"io", "lines"}, {"io", "close"}, {"io", "type"}, {"os", "rename"}, {"os", "remove"}};
+    static const char *const names[][2] = {{"io", "open"}, {"io", "lines"},  {"io", "close"},
+                                           {"io", "type"}, {"os", "rename"}, {"os", "remove"}};
     for (size_t at = 0; at < COUNT_OF(names); at++, lua_pop(lua, 1)) {
         lua_getglobal(lua, names[at][0]);
         lua_pushstring(lua, names[at][0]);

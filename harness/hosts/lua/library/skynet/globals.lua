@@ -56,11 +56,19 @@ local function open(path, mode)
     return files.open(path, mode)
 end
 
----@param prefix string? of the files that are skynet's own
+---@param prefix string
 ---@param path string
 ---@return boolean
 local function is_under(prefix, path)
-    return prefix ~= nil and path:sub(1, #prefix) == prefix
+    return path:sub(1, #prefix) == prefix
+end
+
+---@param path string
+---@return boolean
+function globals.is_skynets(path)
+    local root = globals.real_path(services.environment.lualoader):match("^(.-)lualib/[^/]*$")
+    path = globals.real_path(path)
+    return root ~= nil and (is_under(root .. "lualib/", path) or is_under(root .. "service/", path))
 end
 
 ---@param path string
@@ -69,10 +77,7 @@ function globals.loadfile(path, ...)
     local real_path = globals.real_path(path)
     local chunk, message = loadfile(real_path, ...)
     if not chunk then return nil, "cannot open " .. message end
-    local root = globals.real_path(services.environment.lualoader):match("^(.-)lualib/[^/]*$")
-    if root and (is_under(root .. "lualib/", real_path) or is_under(root .. "service/", real_path)) then
-        private.mark_as_library(chunk)
-    end
+    if globals.is_skynets(path) then private.mark_as_library(chunk) end
     return chunk
 end
 
@@ -80,13 +85,22 @@ end
 local dumped = {}
 local load_any = private.unrefused("load")
 
+-- skynet turns a coroutine's error into a text here, which need not say where that was raised.
+local function traceback(...)
+    local thread, text = ...
+    if type(thread) == "thread" and type(text) == "string" and coroutine.status(thread) == "dead" then
+        private.note_origin(thread, text)
+    end
+    return debug.traceback(...)
+end
+
 local replaced = {
     string = {dump = function(...)
         local bytecode = string.dump(...)
         dumped[bytecode] = true
         return bytecode
     end},
-    debug = {upvalueid = private.unrefused("debug.upvalueid")},
+    debug = {upvalueid = private.unrefused("debug.upvalueid"), traceback = traceback},
     os = {getenv = function(name) return (services.settings.environment or {})[name] end,
           exit = function() ao.stop_node() end, rename = files.rename, remove = files.remove},
     io = {open = open, lines = function(...) return files.lines_with(open, ...) end, type = files.type,
@@ -157,7 +171,7 @@ end
 local function searchers_of(service, own)
     local function in_anyorder(name)
         if name:find("^anyorder") then return function() return require(name) end end
-        if MODULES[name] then return function() return require("anyorder.skynet." .. MODULES[name])(service, name) end end
+        return MODULES[name] and function() return require("anyorder.skynet." .. MODULES[name])(service, name) end
     end
     local function in_lua(name)
         local path, message = search_path(name, own.path)
@@ -198,7 +212,8 @@ function globals.give(service)
     end
     local registry = {_LOADED = package.loaded}
     own.debug.getregistry = function() return registry end
-    own._G, own.package, package.loaded.package, package.searchers = own, package, package, searchers_of(service, package)
+    own._G, own.package, package.loaded.package = own, package, package
+    package.searchers = searchers_of(service, package)
     function own.require(name)
         local module, found = require_in(package, name)
         return module, found

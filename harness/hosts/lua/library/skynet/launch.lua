@@ -4,6 +4,7 @@ local globals = require "anyorder.skynet.globals"
 local services = require "anyorder.skynet.services"
 
 local HARBOR_MESSAGE = 5
+local RUN_OTHERS_CODE = {["snaxd.lua"] = true, ["service_cell.lua"] = true, ["bootstrap.lua"] = true}
 
 local launch = {}
 
@@ -17,16 +18,17 @@ function launch.prepare(service)
     own.LUA_SERVICE, own.LUA_PRELOAD = environment.luaservice, environment.preload
 end
 
----The model's on_load comes once the loader has set the paths, and has required all that it needs itself.
+---The first file that the loader loads is the service's. It is run once the loader has set the paths.
 ---@param service anyorder.skynet.Service
-local function call_on_load_before_main(service)
+local function watch_for_main_file(service)
     local own = service.globals
     function own.loadfile(path, ...)
         local main, message = globals.loadfile(path, ...)
         if not main then return nil, message end
         own.loadfile = globals.loadfile
+        service.is_skynets = globals.is_skynets(path) and not RUN_OTHERS_CODE[path:match("[^/]*$")]
         return function(...)
-            services.settings.on_load(service.name, own)
+            if services.settings.on_load then services.settings.on_load(service.name, own) end
             return main(...)
         end
     end
@@ -37,10 +39,10 @@ end
 local function run_loader(service, arguments)
     local loader = globals.loadfile(services.environment.lualoader)
     if not loader then
-        ao.mistake("there is no %s, which the config file names as `lualoader`; its paths start from the setting `folder`",
+        ao.mistake("there is no %s, the config file's `lualoader`; its paths start from the setting `folder`",
                    globals.real_path(services.environment.lualoader))
     end
-    if services.settings.on_load then call_on_load_before_main(service) end
+    watch_for_main_file(service)
     loader(arguments)
 end
 
@@ -89,7 +91,8 @@ function kinds.harbor(harbor, arguments)
         end
     end
     function services.send_by_name(sender, name, source, kind, session, bytes)
-        services.post(sender, harbor, source, HARBOR_MESSAGE, session, {name = name, kind = kind, bytes = bytes}, "relay")
+        local message = {name = name, kind = kind, bytes = bytes}
+        services.post(sender, harbor, source, HARBOR_MESSAGE, session, message, "relay")
     end
 end
 
@@ -99,7 +102,9 @@ end
 ---@return integer address
 function launch.launch(launcher, line, name)
     local kind, arguments = line:match("^%s*(%S*)%s?(.*)")
-    if not kinds[kind] then ao.mistake('the service "%s" is in C, and only snlua, logger and harbor are simulated', kind) end
+    if not kinds[kind] then
+        ao.mistake('the service "%s" is in C, and only snlua, logger and harbor are simulated', kind)
+    end
     local service = services.add(name or kind == "snlua" and arguments:match("%S+") or kind)
     kinds[kind](service, arguments, launcher or service)
     if not name then services.log(service, ("LAUNCH %s %s"):format(kind, arguments)) end

@@ -1,8 +1,8 @@
 -- The order of messages in a process.
 --
 -- A service's mailbox is first in, first out, and its thread can be held up anywhere. That allows the same orders as
--- this: all that a sender does to others waits in its outbox, and only the first of that is under way, as a message from
--- the node to itself. So a lag or a hold of that message can give any order that skynet can, and no other.
+-- this: all that a sender does to others waits in its outbox, and only the first of that is under way, as a message
+-- from the node to itself. So a lag or a hold of that message can give any order that skynet can, and no other.
 local ao = require "anyorder"
 local private = require "anyorder.private"
 

@@ -59,7 +59,8 @@ return function(service)
     end
 
     function mysql.quote_sql_str(text)
-        return ("'%s'"):format((text:gsub("[%z\b\n\r\t\26\\'\"]", function(byte) return "\\" .. (ESCAPED[byte] or byte) end)))
+        local escaped = text:gsub("[%z\b\n\r\t\26\\'\"]", function(byte) return "\\" .. (ESCAPED[byte] or byte) end)
+        return "'" .. escaped .. "'"
     end
 
     return mysql

@@ -65,8 +65,9 @@ function go_on(connection)
     -- A reply may come after a crash, and must then match nothing.
     tag_count = tag_count + 1
     local start = ao.last_start().count << 32
-    running[start + tag_count] = connection
-    ao.sql_send(connection.database, "sql", statement, request.values, start + tag_count, start + connection.sender.number)
+    local tag = start + tag_count
+    running[tag] = connection
+    ao.sql_send(connection.database, "sql", statement, request.values, tag, start + connection.sender.number)
 end
 
 ---@param rows table
@@ -95,7 +96,8 @@ function server.connect(service, database)
         local statements = sql.translate(text)
         if not statements[1] then ao.mistake("an empty query was sent to %s", database) end
         mail.post(sender, {act = function()
-            table.insert(connection.requests, {statements = statements, values = values, session = session, results = {}})
+            local request = {statements = statements, values = values, session = session, results = {}}
+            table.insert(connection.requests, request)
             if #connection.requests == 1 then go_on(connection) end
         end})
     end

@@ -33,7 +33,8 @@ local function read_config(path, variables, keys, depth)
     local function include(name)
         read_config(name:find("^/") and name or path:gsub("[^/]*$", "") .. name, variables, keys, depth + 1)
     end
-    local chunk, failure = load(text, "=" .. shown, "t", setmetatable({include = include}, {__index = keys, __newindex = keys}))
+    local own = setmetatable({include = include}, {__index = keys, __newindex = keys})
+    local chunk, failure = load(text, "=" .. shown, "t", own)
     if chunk then failure = select(2, pcall(chunk)) end
     if type(failure) == "string" then ao.mistake("%s", failure) end
 end
@@ -123,9 +124,11 @@ end
 return function(config_path, settings)
     local keys = read_environment(config_path, settings)
     local function begin(is_in_run) begin_boot(settings, keys, is_in_run) end
-    boot_ahead(begin)
+    local boots = settings.boots or "sometimes"
+    if boots ~= "always" then boot_ahead(begin) end
     ao.on_start(function()
-        if ao.last_start().count > 1 or ao.monotonic_clock() > 0 or ao.maybe("boot") then return begin(true) end
+        local is_first = ao.last_start().count == 1 and ao.monotonic_clock() == 0
+        if not is_first or boots == "always" or boots == "sometimes" and ao.maybe("boot") then return begin(true) end
         services.enter_run()
         sockets.enter_run()
         mail.enter_run()
@@ -134,7 +137,8 @@ return function(config_path, settings)
     ao.on("*", function(payload, from, kind)
         if from == ao.self() then return mail.handle(payload) end
         if from and kind == "sql" then return require "anyorder.skynet.mysql_server".take_reply(payload) end
-        ao.mistake('%s got "%s", but a skynet process takes only its `commands` and what comes over sockets', ao.self(), kind)
+        ao.mistake('%s got "%s", but a skynet process takes only its `commands` and what comes over sockets',
+                   ao.self(), kind)
     end)
     for name, command in pairs(settings.commands or {}) do
         ao.on(name, function(arguments) run_command(name, command, arguments) end,

@@ -11,6 +11,9 @@ local mail = require "anyorder.skynet.mail"
 ---@field load fun(service: anyorder.skynet.Service)? what it still has to do before its first message
 ---@field callback fun(type: integer, message: any, size: integer, session: integer, source: integer)?
 ---@field has_ended boolean?
+---@field is_skynets boolean? then an error only fails the call, as when a cluster's peer is down
+---@field failure string? of its start function
+---@field strings table its own `string`
 
 local services = {TEXT = 0, RESPONSE = 1, CLIENT = 3, SOCKET = 6, ERROR = 7, LUA = 10}
 local type_names = {[0] = "text", "reply", "multicast", "client", "system", "harbor", "socket", "error", "queue",
@@ -116,7 +119,12 @@ function services.run(service, work, ...)
     enter(outer)
     if service.failure then went_well, failure, service.failure = false, service.failure, nil end
     if went_well then return true end
-    if not services.is_tolerated(tostring(failure)) then
+    if not (service.is_skynets and service.messages > 1) and not services.is_tolerated(tostring(failure)) then
+        local missing = tostring(failure):match("[^%s]*: module '[^']*' not found:.*")
+        if missing then
+            ao.mistake("%s\nIf it is in C, build it, or list it in the model's c_modules if the system has it",
+                       (missing:gsub("\nstack traceback:.*", "")))
+        end
         -- skynet has put tracebacks after it, and the finding has its own.
         error(type(failure) == "string" and failure:gsub("\nstack traceback:.*", "") or failure, 0)
     end

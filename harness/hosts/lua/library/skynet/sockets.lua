@@ -19,7 +19,7 @@ local services = require "anyorder.skynet.services"
 ---@field has_failed boolean?
 ---@field peer_port integer? of a connected UDP socket
 ---@field unsent string
----@field peer anyorder.skynet.Socket? A connection within the process needs no machine, and so can be part of a saved boot.
+---@field peer anyorder.skynet.Socket? one within the process, which needs no machine and so no run
 ---@field unread string what such a peer has sent
 ---@field backlog anyorder.skynet.Socket[] such connections that wait to be accepted
 

@@ -28,7 +28,8 @@ local function without_strings(text)
         local stop = text:find("['\"`#/-]", at) or #text + 1
         local first = text:sub(stop, stop)
         parts[#parts + 1] = text:sub(at, stop - 1)
-        at = text:match("^#[^\n]*()", stop) or text:match("^%-%-%f[%s\0][^\n]*()", stop) or text:match("^/%*.-%*/()", stop)
+        at = text:match("^#[^\n]*()", stop) or text:match("^%-%-%f[%s\0][^\n]*()", stop)
+            or text:match("^/%*.-%*/()", stop)
         if at then
             parts[#parts + 1] = " "
         elseif first == "`" then
@@ -100,7 +101,9 @@ end
 ---@param statement string
 ---@return string
 local function translate_table(statement)
-    for _, word in ipairs {"KEY", "INDEX"} do statement = statement:gsub(",%s*" .. loosely(word) .. "[^(,]*%b()", "") end
+    for _, word in ipairs {"KEY", "INDEX"} do
+        statement = statement:gsub(",%s*" .. loosely(word) .. "[^(,]*%b()", "")
+    end
     -- Only a key of the type INTEGER counts up by itself.
     statement = statement:gsub(loosely("%a*INT%a*" .. SIZE .. "([^,]-)AUTO_INCREMENT"), "INTEGER %1")
     return statement
@@ -115,7 +118,8 @@ function sql.translate_schema(text)
     for statement in code:gmatch("[^;]*[^;%s][^;]*") do
         local first, second = statement:lower():match("^%s*(%a+)%s*(%a*)")
         if first == "insert" or first == "create" and second ~= "database" then
-            statements[#statements + 1] = finish(first == "create" and translate_table(statement) or statement, SCHEMA_RULES, taken)
+            statement = first == "create" and translate_table(statement) or statement
+            statements[#statements + 1] = finish(statement, SCHEMA_RULES, taken)
         elseif not (" set use drop lock unlock create begin commit "):find(" " .. tostring(first) .. " ") then
             statements[#statements + 1] = finish(statement, {}, taken)
         end

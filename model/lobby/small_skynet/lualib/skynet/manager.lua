@@ -1,0 +1,2 @@
+-- In skynet, this module adds `register`.
+return require "skynet"
