@@ -19,8 +19,8 @@ local private = require "anyorder.private"
 
 local known_settings = {
     folder = "string", allow = false, stopped = "boolean", config = "table", environment = "table", ports = "table",
-    max_delay_us = "number", boots = "string", tolerate = "table", commands = "table", on_load = "function", on_message = "function",
-    fields = "function",
+    max_delay_us = "number", boots = "string", tolerate = "table", commands = "table", on_load = "function",
+    on_message = "function", fields = "function",
 }
 local SEND_US, DEFAULT_MAX_DELAY_US = 20, 100000
 

@@ -92,7 +92,7 @@ function kinds.harbor(harbor, arguments)
     end
     function services.send_by_name(sender, name, source, kind, session, bytes)
         local message = {name = name, kind = kind, bytes = bytes}
-        services.post(sender, harbor, source, HARBOR_MESSAGE, session, message, "relay")
+        services.post(sender, harbor, source, HARBOR_MESSAGE, session, message, "forward")
     end
 end
 
