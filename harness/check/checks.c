@@ -4,6 +4,7 @@
 #include "check/agreement.h"
 #include "check/checkpoint.h"
 #include "check/diff.h"
+#include "check/no_op.h"
 #include "check/property.h"
 #include "check/token.h"
 #include "sim/ending.h"
@@ -105,6 +106,7 @@ static void release(void *user) {
     vector_free(checks->token_kinds);
     vector_free(checks->agreements);
     vector_free(checks->sometimes);
+    vector_free(checks->no_ops);
     vector_free(checks->tokens);
     waits_free(&checks->waits);
     histories_free(&checks->histories);
@@ -141,6 +143,7 @@ void checks_begin_run(ao_world *world) {
     arena_empty(&checks->trees);
     waits_begin_run(&checks->waits);
     histories_begin_run(&checks->histories);
+    no_ops_begin_run(world);
     for (size_t at = 0; at < world->nodes->all.count; at++) {
         node_checks *own = &checks->nodes[at];
         own->crashes = 0;
@@ -153,6 +156,7 @@ void checks_begin_run(ao_world *world) {
 uint64_t *checks_counter(ao_world *world, ao_site site, tally_kind kind, const char *name) {
     uint64_t *counter = tally_counter(world->checks->tally, kind, name);
     if (!counter)
-        world_mistake(world, site, "more than %d different tokens, outcomes and \"sometimes\"", MAX_TALLIES);
+        world_mistake(world, site, "more than %d different no-ops, tokens, outcomes and \"sometimes\"",
+                      MAX_TALLIES);
     return counter ? counter : tally_counter(NULL, kind, name);
 }

@@ -32,6 +32,7 @@ typedef struct checks {
     VECTOR(struct token_kind *) token_kinds;
     VECTOR(struct agreement *) agreements;
     VECTOR(name_id) sometimes;
+    VECTOR(struct no_op *) no_ops;
     table probes;
     node_checks *nodes; /* by index */
     tally *tally;

@@ -16,8 +16,8 @@ typedef enum tally_kind {
     /* By scenario, in a search with pins: the runs that ended at one, and those that passed with faults. */
     TALLY_PINNED,
     TALLY_UNPINNED,
-    TALLY_HISTORY /* its operations that ended */
-
+    TALLY_HISTORY, /* its operations that ended */
+    TALLY_NO_OP    /* its calls */
 } tally_kind;
 
 typedef struct tally_entry {

@@ -6,6 +6,7 @@
 #include "check/checks.h"
 #include "check/horizon.h"
 #include "check/mismatch.h"
+#include "check/no_op.h"
 #include "check/property.h"
 #include "check/token.h"
 #include "sim/ending.h"
@@ -202,6 +203,7 @@ void trial_finish(trial *trial) {
     ao_world *world = trial->world;
     const reference *reference = &trial->reference;
     finish(trial, NULL);
+    no_ops_end_run(world);
     /* A handler that is stuck may be the one that would have named the outcome. */
     if (!world->checks->outcome || world->checks->outcome == reference->outcome) waits_check_at_end(world);
     if (!world->run.stopped && !reference->passed) {

@@ -2,6 +2,7 @@
 #include "report/story.h"
 
 #include "report/rows.h"
+#include "report/summary.h"
 #include "sim/record_text.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ static int detail_rank(const trace *trace, const row *row, const record *record)
         if (!record->at_us && !*record->before && (!record->step || row->first->event.kind == EVENT_START))
             return 0; /* the first state */
         return changes_differing_field(trace, record) ? 1 : 3;
-    case RECORD_LOG: return 3;
+    case RECORD_LOG: return record->detail == LOG_OF_NO_OP ? 0 : 3;
     case RECORD_SEND: return 4;
     default: return 0;
     }
@@ -150,6 +151,7 @@ void print_story(text *out, const finding *finding) {
     rows_build(&rows, &finding->result.trace);
     rows_choose(&rows, finding);
     print_rows(out, &finding->result.trace, rows);
+    print_no_ops_of_run(out, &finding->result.trace);
 }
 
 void print_last_steps(text *out, const trace *trace) {
@@ -185,4 +187,5 @@ void print_trace(text *out, const result *result) {
         print_stack(out, &layout, record->stack);
     }
     if (trace->overflowed) text_add(out, "   (the trace is too long to keep whole)\n");
+    print_no_ops_of_run(out, trace);
 }

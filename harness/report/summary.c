@@ -6,11 +6,14 @@
 #include "sim/model.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LABEL_COLUMNS = 13, LINE_COLUMNS = 100 };
 /* A scenario in which fewer than one in this many runs get past the pins has hardly been searched. */
 enum { PAST_PINS_ONE_IN = 20 };
+
+typedef VECTOR(tally_entry) tally_entries;
 
 #define FOR_EACH_TALLY(entry, summary, wanted) \
     for (const tally_entry *(entry) = (summary)->tally.entries; \
@@ -233,6 +236,37 @@ static void print_tallies(text *out, const summary *summary, const char *label, 
     end_listing(&listing);
 }
 
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const tally_entry *)a)->name, ((const tally_entry *)b)->name);
+}
+
+/* There may be hundreds, so they go by name. It frees the list. */
+static void print_no_ops(text *out, tally_entries called) {
+    listing listing = {out, "no-ops", 0};
+    if (called.count) qsort(called.items, called.count, sizeof *called.items, by_name);
+    FOR_EACH(entry, called) add_item(&listing, entry->name, &entry->count);
+    end_listing(&listing);
+    vector_free(called);
+}
+
+static void print_no_ops_of_search(text *out, const summary *summary) {
+    tally_entries called = {0};
+    FOR_EACH_TALLY(entry, summary, TALLY_NO_OP) vector_push(called, *entry);
+    print_no_ops(out, called);
+}
+
+void print_no_ops_of_run(text *out, const trace *trace) {
+    tally_entries called = {0};
+    FOR_EACH(record, trace->records) {
+        if (record->kind != RECORD_ANSWER || record->detail != ANSWER_NO_OP) continue;
+        tally_entry entry = {.count = record->subject};
+        snprintf(entry.name, sizeof entry.name, "%s", record->text);
+        vector_push(called, entry);
+    }
+    if (called.count) text_add(out, "\n");
+    print_no_ops(out, called);
+}
+
 static void print_faults(text *out, const progress *progress) {
     listing fired = {out, "faults fired", 0}, forbidden = {out, "not allowed", 0};
     FOR_EACH_FAULT_KIND(kind)
@@ -315,6 +349,7 @@ void print_summary_counts(text *out, const summary *summary) {
     print_tallies(out, summary, "tokens", TALLY_TOKEN);
     print_tallies(out, summary, "operations", TALLY_HISTORY);
     print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
+    print_no_ops_of_search(out, summary);
     if (*summary->missing) text_format(out, "   %-*sshard %s\n", LABEL_COLUMNS, "missing", summary->missing);
     if (summary->replaced) {
         text_format(out, "   %-*s", LABEL_COLUMNS, "restarted");
@@ -383,6 +418,7 @@ void summary_to_json(json_t *object, const summary *summary) {
     if (count_tallies(summary, TALLY_HISTORY, false))
         json_put(object, "operations_ended", tallies_to_json(summary, TALLY_HISTORY));
     json_put(object, "outcomes", tallies_to_json(summary, TALLY_OUTCOME));
+    json_put(object, "no_ops", tallies_to_json(summary, TALLY_NO_OP));
     json_put(object, "sometimes", tallies_to_json(summary, TALLY_SOMETIMES));
 }
 

@@ -49,6 +49,8 @@ json_t *summary_unreached(const summary *summary);
 void print_summary(text *out, const summary *summary);
 void print_summary_counts(text *out, const summary *summary); /* its lower part alone */
 void summary_to_json(json_t *object, const summary *summary);
+/* What one run with a full trace called, listed as in a summary, after a blank line. */
+void print_no_ops_of_run(text *out, const trace *trace);
 /* One line, for a search that is under way. */
 void print_progress(text *out, const summary *summary);
 

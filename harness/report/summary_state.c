@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const tally_names[] = {"sometimes", "token",  "agreement", "outcome",
-                                          "scenario",  "pinned", "unpinned",  "history"};
+static const char *const tally_names[] = {"sometimes", "token",    "agreement", "outcome", "scenario",
+                                          "pinned",    "unpinned", "history",   "no-op"};
 
 static json_t *count_to_json(uint64_t count) {
     return json_integer((json_int_t)count);
@@ -25,13 +25,15 @@ static json_t *first_seen_to_json(const summary *summary) {
 json_t *summary_to_state(const summary *summary) {
     const progress *progress = &summary->progress;
     json_t *fired = json_object(), *tallies = json_array();
+    json_t *no_ops = json_array(); /* apart, since earlier releases refuse a tally of a kind that they lack */
     FOR_EACH_FAULT_KIND(kind)
         if (!fault_rows[kind].shares_keyword)
             json_put(fired, fault_rows[kind].keyword, count_to_json(progress->faults_fired[kind]));
     for (const tally_entry *entry = summary->tally.entries;
          entry < summary->tally.entries + summary->tally.count; entry++)
-        json_append(tallies, json_pack("{s:s, s:o, s:o}", "kind", tally_names[entry->kind], "name",
-                                       json_text(entry->name), "count", count_to_json(entry->count)));
+        json_append(entry->kind == TALLY_NO_OP ? no_ops : tallies,
+                    json_pack("{s:s, s:o, s:o}", "kind", tally_names[entry->kind], "name",
+                              json_text(entry->name), "count", count_to_json(entry->count)));
     json_t *state = memory_checked(json_pack(
         "{s:o, s:o, s:o, s:f, s:b, s:o, s:o, s:o, s:o, s:o, s:i, s:b, s:o, s:o, s:o, s:o}", "model",
         json_text(summary->model_name), "engine", json_text(summary->engine), "seed",
@@ -48,6 +50,7 @@ json_t *summary_to_state(const summary *summary) {
     json_put(state, "unfinished", count_to_json(summary->unfinished));
     json_put(state, "unexplained", count_to_json(summary->unexplained));
     json_put(state, "inputs_not_run", count_to_json(summary->inputs_not_run));
+    json_put(state, "no_ops", no_ops);
     return state;
 }
 
@@ -104,8 +107,10 @@ bool summary_from_state(summary *summary, const json_t *state) {
         if (!fault_rows[kind].shares_keyword)
             summary->progress.faults_fired[kind] =
                 count_at(json_object_get(state, "faults_fired"), fault_rows[kind].keyword);
+    const json_t *no_ops = json_object_get(state, "no_ops");
     return json_is_integer(json_object_get(state, "runs")) && summary->seconds >= 0 &&
            summary->seconds < 1e8 && read_tallies(summary, json_object_get(state, "tallies")) &&
+           (!no_ops || read_tallies(summary, no_ops)) &&
            read_first_seen(summary, json_text_at(state, "first_seen"));
 }
 

@@ -42,7 +42,7 @@ typedef enum record_kind {
     RECORD_HEAL,
     RECORD_TOKEN, /* `subject` tells which, as in a verdict */
     RECORD_RANDOM,
-    RECORD_LOG,
+    RECORD_LOG,   /* `detail` is 0 or LOG_OF_NO_OP */
     RECORD_STORE, /* the key `text` is written with a value of `number` bytes, or deleted if `detail` is 0 */
     RECORD_STATE, /* the field `text` went from `before` to `after`; empty means absent */
     RECORD_STOP,  /* the model has had the node stop; `detail` is the cause of its next start */
@@ -51,6 +51,8 @@ typedef enum record_kind {
     RECORD_KINDS
 } record_kind;
 extern const char *const record_kind_names[RECORD_KINDS];
+
+enum { LOG_OF_NO_OP = 1 };
 
 /* What keeps an event from its handler. */
 typedef enum hindrance {
@@ -91,6 +93,7 @@ typedef enum answer_kind {
     ANSWER_CONTRACT, /* `text` is that as JSON */
     ANSWER_LOG,      /* `text` is the commands as a log, with checkpoints */
     ANSWER_SNAPSHOT, /* `text` is every committed key after the run, as lines of a log */
+    ANSWER_NO_OP,    /* the run called the no-op `text`, `subject` times */
     ANSWER_KIND      /* `number` is a kind of fault that is allowed, and `subject` the bound of a clock's */
 } answer_kind;
 

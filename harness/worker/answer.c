@@ -3,6 +3,7 @@
 
 #include "check/checkpoint.h"
 #include "check/checks.h"
+#include "check/no_op.h"
 #include "schedule/log.h"
 #include "sim/contract.h"
 #include "sim/given.h"
@@ -82,6 +83,15 @@ void answer_with_world(trial *trial) {
 
 void answer_with_contract(trial *trial) {
     answer_with_json(trial, ANSWER_CONTRACT, contract_to_json(trial));
+}
+
+void answer_with_no_ops(trial *trial) {
+    FOR_EACH(each, trial->world->checks->no_ops)
+        if ((*each)->calls)
+            journal_add(trial->runner->monitor.journal, &(record){.kind = RECORD_ANSWER,
+                                                                  .detail = ANSWER_NO_OP,
+                                                                  .text = name_text((*each)->name),
+                                                                  .subject = (*each)->calls});
 }
 
 static json_t *fields_as_json(ao_node *node) {

@@ -9,5 +9,6 @@ void answer_with_contract(trial *trial);
 /* Makes the run too. */
 void answer_with_log(trial *trial, const faults *faults);
 void answer_with_snapshot(trial *trial);
+void answer_with_no_ops(trial *trial); /* of the run that has just ended */
 
 #endif

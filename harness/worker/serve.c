@@ -113,6 +113,7 @@ static void run(server *server) {
         trial_run(trial, &server->faults, faults_file);
     if (mailbox->request.wants_coverage) take_edges(mailbox->coverage);
     if (mailbox->request.wants_snapshot) answer_with_snapshot(trial);
+    if (mailbox->request.level >= TRACE_FULL) answer_with_no_ops(trial);
     mailbox->steps = trial->world->run.steps;
     mailbox->deliveries = trial->world->run.deliveries;
 }

@@ -77,6 +77,11 @@ bool ao_guided(void);
 /* Marks a place in hosted code, given as any well-mixed hash, as covered. */
 void ao_cover(uint64_t place);
 
+/* Says that hosted code has called `name`, which the model declares to do nothing. The call is traced, and
+ * summaries list it with a count; it has no effect on the run. One in set-up counts once in each run. Outside
+ * a world, nothing is counted. */
+void ao_count_no_op(ao_site site, const char *name);
+
 /* Says in set-up that the world runs compiled code which the host has loaded, so that the tool turns to its
  * builds with sanitizers. If the code has coverage counters, a byte for each edge, they guide the engines,
  * and must last as long as the process. */
