@@ -7,7 +7,8 @@
 /* At the end of set-up: a `--set tab.NAME...` that no table took is a mistake. */
 void require_overrides_used(lua_State *lua);
 
-/* Lua: (text, path, is_utf8) -> the root element, as {tag, attributes, text, line, children...}. */
+/* Lua: (text, path, is_utf8, option) -> the root element, as {tag, attributes, text, line, children...}.
+ * `option` is the one that sets the encoding, if that is not `encoding`. */
 int xml_parse(lua_State *lua);
 
 #endif

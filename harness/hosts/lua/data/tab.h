@@ -30,9 +30,13 @@ span span_trimmed(span text);
 cell_type cell_read_type(const cell_reader *reader, span text, int aliases);
 void cell_push(const cell_reader *reader, const cell_type *type, span text);
 
-/* Lua: (text, path, separators, aliases, type_row) -> rows, their row numbers, types by column. */
+/* Lua: (text, path, separators, aliases, type_row, header_rows, match) -> rows, their row numbers, types by
+ * column. The last two may be left out. `match` gets the columns' names by position, and returns for any of
+ * those positions a {type, default, default_place}. If it gives every type, `type_row` may be 0. */
 int tab_parse(lua_State *lua);
 /* Lua: (text, place, separators, type) -> value, where the type is one that tab_parse() gave. */
 int tab_parse_cell(lua_State *lua);
+/* Lua: (text, place, separators, aliases) -> the type, as tab_parse() gives it. */
+int tab_parse_type(lua_State *lua);
 
 #endif

@@ -184,3 +184,14 @@ int tab_parse_cell(lua_State *lua) {
     push_value(&reader, luaL_checkstring(lua, 4), (span){text, text + size}, 0);
     return 1;
 }
+
+int tab_parse_type(lua_State *lua) {
+    size_t size;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    cell_reader reader = {
+        .lua = lua, .place = luaL_checkstring(lua, 2), .separators = luaL_checkstring(lua, 3)};
+    luaL_checktype(lua, 4, LUA_TTABLE);
+    cell_type type = cell_read_type(&reader, (span){text, text + size}, 4);
+    lua_pushstring(lua, type.parts);
+    return 1;
+}

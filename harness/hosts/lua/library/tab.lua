@@ -11,9 +11,14 @@ tab.option = {name = "tab.*", summary = "a config cell: tab.FILE.INDEX.COLUMN=VA
 ---@field index? string|string[] the columns whose values key the rows, outermost first; by default, a list of rows
 ---@field encoding? string as iconv names it; default "UTF-8"
 ---@field separators? string one character for each level of nesting, outermost first; default ";,|"
----@field type_row? integer 2 (the default), 3 or 4
+---@field type_row? integer by default 2, or none if there is a description
 ---@field types? table<string, string> the engine's own names of types, such as {uint32 = "int"}
-local DEFAULTS = {index = {}, encoding = "UTF-8", separators = ";,|", type_row = 2, types = {}}
+---@field header_rows? integer how many rows come before the data; default 4
+---@field describe? fun(element: anyorder.Element): anyorder.ColumnFacts? maps each element of the description
+---@field description? string its path; by default the table's, with the extension .desc
+---@field description_encoding? string for one that Expat lacks, such as GBK
+local DEFAULTS = {index = {}, encoding = "UTF-8", separators = ";,|", type_row = 2, types = {}, header_rows = 4,
+    describe = false, description = false, description_encoding = false}
 
 ---@return any ... what the parser gave; its error is a mistake in the input, never a finding
 local function parsed(succeeded, ...)
@@ -103,6 +108,12 @@ local function complete(given)
         options[name] = given[name] or default
     end
     options.index = type(options.index) == "table" and options.index or {options.index}
+    if options.describe and type(options.describe) ~= "function" then
+        ao.mistake("the option `describe` must be a function, not a %s", type(options.describe))
+    elseif not options.describe and (options.description or options.description_encoding) then
+        ao.mistake("a description needs the option `describe`, a function that maps its elements to columns")
+    end
+    if options.describe and not given.type_row then options.type_row = 0 end
     options.types = {}
     for alias, meaning in pairs(given.types or {}) do
         options.types[alias:lower()] = meaning
@@ -114,10 +125,14 @@ end
 ---@param options? anyorder.TabOptions
 ---@return table rows each a table of values by column
 function tab.load(file, options)
+    local has_index = options and options.index
     options = complete(options or {})
     local text, path = ao.read_file(file, options.encoding)
-    local rows, numbers, types =
-        parsed(pcall(private.parse_tab, text, path, options.separators, options.types, options.type_row))
+    local description = options.describe and require("anyorder.tab_description")(file, options)
+    local match = description and function(names) return description:match(path, names) end
+    local rows, numbers, types = parsed(pcall(private.parse_tab, text, path, options.separators, options.types,
+        options.type_row, options.header_rows, match))
+    if description and not has_index then options.index = description:index() end
     check_index(path, options.index, types)
     override((file:match("[^/]*$"):gsub("%.[^.]*$", "")), rows, types, options)
     return options.index[1] and build_index(path, rows, numbers, options.index) or rows
