@@ -2,6 +2,7 @@
 #include "lua/data/files.h"
 
 #include "lua/api/modules.h"
+#include "lua/api/no_op.h"
 #include "lua/data/tab.h"
 #include "lua/runtime/chunk.h"
 #include "lua/runtime/world.h"
@@ -106,4 +107,6 @@ const api_function data_file_functions[] = {{"take_overrides", take_overrides, A
                                             {"read_data", read_data, ANYWHERE},
                                             {"file_beside", file_beside, ANYWHERE},
                                             {"parse_xml", xml_parse, ANYWHERE},
+                                            {"count_no_op", no_op_count, ANYWHERE},
+                                            {"fits", no_op_fits, ANYWHERE},
                                             {0}};

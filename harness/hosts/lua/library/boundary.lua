@@ -1,5 +1,6 @@
 -- An example of an engine's boundary: all that business files expect of the C++ side. Copy it and adapt it.
 local ao = require "anyorder"
+local no_ops = require "anyorder.no_ops"
 local tab = require "anyorder.tab"
 ao.library() -- traces then point at the business code that called in
 
@@ -18,7 +19,7 @@ local boots, serial, frame = 0, 0, 0
 -- luacheck: no self
 
 -- Modules and their calls. A protocol's name, such as PlayServer2GameServer_Settle, says where it goes.
-local Base = {}
+local Base = no_ops.class("Module", {}, {"OnStart", "OnFrame"})
 Base.__index = Base
 
 function Module(name)
@@ -90,6 +91,9 @@ end
 function Base:StopResend(key) ao.timer_cancel {group = "resend " .. key} end
 
 -- Players. What is in their `data` survives a crash once it has been saved.
+local Player = no_ops.class("Player", {})
+Player.__index = Player
+
 function GetPlayer(id) return players[id] end
 
 function GetPlayerIds()
@@ -129,7 +133,7 @@ function LoadLayout(file)
 end
 
 function GetWidget(path) return require("anyorder.screen"):find(path) end
-function PlaySound(sound) require("anyorder.screen").play(sound) end
+function PlaySound(sound) return require("anyorder.screen").play(sound) end
 
 local function tell_modules(callback, ...)
     for _, module in ipairs(modules) do
@@ -142,7 +146,7 @@ local function start()
     ao.store_put("boots", boots)
     ao.commit()
     for id in pairs(config.save_us and config.clients or {}) do
-        players[id] = {id = id, data = ao.store_get("player " .. id) or {}}
+        players[id] = setmetatable({id = id, data = ao.store_get("player " .. id) or {}}, Player)
     end
     if config.save_us then ao.timer_set("Save", config.save_us, {periodic = true}) end
     for _, module in ipairs(modules) do
@@ -153,7 +157,7 @@ local function start()
     tell_modules("OnStart")
 end
 
-local boundary = {}
+local boundary = {Module = Base, Player = Player}
 
 ---Runs a node's business files. Call it from the node's function.
 ---@param given anyorder.EngineConfig

@@ -1,6 +1,8 @@
 -- A node's virtual screen: a tree of widgets, with clicks, animations and sounds. A node that requires it has one.
 local ao = require "anyorder"
+local no_ops = require "anyorder.no_ops"
 local private = require "anyorder.private"
+local add_sounds = require "anyorder.sound"
 
 ---@class anyorder.Properties
 ---@field name? string only when the widget is made; by default its position among its siblings
@@ -19,7 +21,7 @@ local EVENTS = {show = true, hide = true, click = true}
 ---@field private named table<string, anyorder.Widget>
 ---@field private listeners table<string, function>
 ---@field private announced boolean what its last event said
-local Widget = {}
+local Widget = no_ops.class("Widget", {}, {"parent"})
 Widget.__index = Widget
 
 ---@param name string
@@ -31,10 +33,17 @@ local function new_widget(name, parent)
 end
 
 ---@class anyorder.Screen: anyorder.Widget
----@field sounds table<string, integer> how often each has been played
+---@field sounds table<string, integer> how often each has been started
+---@field sound_lengths_us table<string, integer> for sounds that are given no length of their own
+---@field sound fun(name: string, settings?: anyorder.SoundSettings): anyorder.Sound
+---@field play fun(name: string): anyorder.Sound
+---@field sounds_playing fun(): table<string, integer>
 ---@field frame_us integer
+---@field Widget table the methods of widgets, to which a boundary can add
+---@field Sound table likewise
 local screen = new_widget("")
-screen.announced, screen.sounds, screen.frame_us = true, {}, 62500
+screen.announced, screen.frame_us, screen.Widget = true, 62500, Widget
+add_sounds(screen)
 
 ---@return boolean
 function Widget:is_visible()
@@ -176,7 +185,7 @@ end
 ---@field private from table<string, number>
 ---@field private frame integer
 ---@field private is_over boolean
-local Animation = {}
+local Animation = no_ops.class("Animation", {}, {"finish", "is_over"})
 Animation.__index = Animation
 
 ---@type anyorder.Animation[]
@@ -216,11 +225,6 @@ function Widget:animate(settings)
     playing[#playing + 1] = animation
     frame_timer = frame_timer or ao.timer_set("ScreenFrame", screen.frame_us)
     return animation
-end
-
----@param sound string
-function screen.play(sound)
-    screen.sounds[sound] = (screen.sounds[sound] or 0) + 1
 end
 
 -- Frames tick only while something moves, so that a run can go idle.
