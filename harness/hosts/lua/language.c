@@ -4,9 +4,8 @@
 
 static const ao_subcommand subcommands[] = {
     TEST_SUBCOMMAND(test_main),
-    {"globals", "[PATH...]",
-     "List the globals that Lua files read and nothing defines; by default in the model's folder",
-     globals_main},
+    {"globals", "[PATH...] [skeleton=FILE]",
+     "List the globals and methods that Lua files use and nothing defines; can write stubs", globals_main},
     {0}};
 
 const ao_language language_lua = {.name = "Lua",
