@@ -12,6 +12,7 @@ blocks() {
 blocks lua | awk '/^```/ { file = NR == 1 ? "first.lua" : "/dev/null"; next } /^-- [a-z_]+\.lua$/ { file = $2 } { print >file }'
 cmp first.lua "$ROOT/model/shop/shop.lua" || fail "the first example is not shop.lua"
 blocks tsv | sed 1d >Items.tab
+blocks desc | sed 1d >Items.desc
 blocks xml | sed 1d >Shop.xml
 ln -s "$ROOT/model" "$ROOT/corpus" .
 
