@@ -109,6 +109,11 @@ static void add_to_json(invocation *invocation, const source *source, const resu
                               json_text(source->kind == SOURCE_FLAGS ? NULL : source->name), "verdict",
                               verdict_status_names[status], "digest", digest_to_json(&result->verdict),
                               "pinned", source->schedule.expect.kind == EXPECT_FAIL, "stale_lines", stale);
+    json_t *no_ops = json_object();
+    FOR_EACH(record, result->trace.records)
+        if (record->kind == RECORD_ANSWER && record->detail == ANSWER_NO_OP)
+            json_put(no_ops, record->text, json_integer((json_int_t)record->subject));
+    json_put(entry, "no_ops", no_ops);
     if (source->schedule.context.has_other_rules) json_put(entry, "rules_changed", json_true());
     if (*result->verdict.outcome) json_put(entry, "outcome", json_text(result->verdict.outcome));
     if (has_flag(invocation, FLAG_TRACE) || has_flag(invocation, FLAG_STACKS))

@@ -49,10 +49,10 @@ local wide = {}; for _ = 1, 28 do wide = {wide, wide} end; ao.send("A", "Go", wi
 ao.timer_set("Go", 1.5)|must be a whole number, not 1.5
 os.getenv("HOME")|os.getenv is not available
 os.exit()|os.exit is not available
-io.open("file")|io.open is not available
+io.popen("ls")|io.popen is not available
 debug.sethook()|debug.sethook is not available
 collectgarbage("count")|collectgarbage("count") is not available
-setmetatable({}, {__gc = print})|__gc is not available
+os.tmpname()|os.tmpname is not available
 string.format("%p", {})|%p is not available
 for _ in pairs {[type] = 1} do end|no repeatable order
 END

@@ -69,7 +69,8 @@ add_lua_tool(anyorder-lua ${ANYORDER_LUA_VERSION})
 set_target_properties(anyorder-lua PROPERTIES OUTPUT_NAME anyorder)
 install(TARGETS anyorder-lua)
 install(DIRECTORY definitions DESTINATION "${CMAKE_INSTALL_DATADIR}/anyorder/lua")
-install(FILES library/boundary.lua library/screen.lua library/socket.lua library/tab.lua
+install(FILES library/boundary.lua library/no_ops.lua library/screen.lua library/skynet.lua library/socket.lua
+    library/sound.lua library/tab.lua library/tab_description.lua
     DESTINATION "${CMAKE_INSTALL_DATADIR}/anyorder/lua/definitions/anyorder")
 if(ANYORDER_HAS_LIBFUZZER)
     add_lua_engine(libfuzzer anyorder::libfuzzer -fsanitize=fuzzer)

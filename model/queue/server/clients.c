@@ -51,10 +51,18 @@ static bool answer(client *self, char *line, struct evbuffer *out) {
     return !strcmp(line, "LEDGER") && store_read("SELECT id, amount FROM ledger", add_payment, out);
 }
 
+static char *take_request(struct evbuffer *in) {
+    char *line = evbuffer_readln(in, NULL, EVBUFFER_EOL_CRLF);
+    size_t size = evbuffer_get_length(in);
+    if (line || !size || !has_bug("whole-reads")) return line;
+    line = calloc(size + 1, 1);
+    if (line) evbuffer_remove(in, line, size);
+    return line;
+}
+
 static void read_requests(struct bufferevent *connection, void *self) {
     struct evbuffer *in = bufferevent_get_input(connection), *out = evbuffer_new();
-    if (has_bug("whole-reads")) evbuffer_add(in, "\n", 1);
-    for (char *line; (line = evbuffer_readln(in, NULL, EVBUFFER_EOL_CRLF)); free(line)) {
+    for (char *line; (line = take_request(in)); free(line)) {
         if (!*line) continue;
         store_lock();
         bool went_well = answer(self, line, out);
