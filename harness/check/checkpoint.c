@@ -10,13 +10,21 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* A map that is shown as a list needs its keys if a member is left out. */
+static bool is_array(const field *container) {
+    if (!container->is_list) return container->type != FIELD_MAP;
+    for (const field *member = container->first; member; member = member->next)
+        if (member->varies) return false;
+    return container->first;
+}
+
 static json_t *container_to_json(const field *container) {
-    json_t *json = memory_checked(container->type == FIELD_MAP ? json_object() : json_array());
+    json_t *json = memory_checked(is_array(container) ? json_array() : json_object());
     for (const field *member = container->first; member; member = member->next) {
         if (member->varies) continue;
         json_t *name = json_text(member->name), *value = field_to_json(member);
-        if (member->name ? json_object_set_new(json, json_string_value(name), value)
-                         : json_array_append_new(json, value))
+        if (json_is_object(json) ? json_object_set_new(json, json_string_value(name), value)
+                                 : json_array_append_new(json, value))
             fatal("out of memory");
         json_decref(name);
     }
@@ -25,6 +33,7 @@ static json_t *container_to_json(const field *container) {
 
 json_t *field_to_json(const field *field) {
     if (field_is_container(field)) return container_to_json(field);
+    if (field->is_boolean) return json_boolean(*field->bytes == 't');
     if (field->type == FIELD_INT) return json_integer(field->number);
     json_t *json = field->type == FIELD_FLOAT ? json_real(strtod(field->bytes, NULL)) : NULL;
     if (json || field->type != FIELD_BYTES) return json ? json : json_text(field->bytes);
@@ -45,6 +54,8 @@ static bool scalar_matches(const field *actual, const json_t *expected) {
                !memcmp(actual->bytes, json_string_value(expected), actual->size);
     if (actual->type == FIELD_INT && json_is_boolean(expected))
         return actual->number == json_is_true(expected);
+    if (actual->is_boolean && json_is_string(expected))
+        return !strcmp(actual->bytes, json_string_value(expected));
     if (actual->type == FIELD_INT && json_is_real(expected))
         return (double)actual->number == json_real_value(expected);
     if (actual->type == FIELD_FLOAT && json_is_number(expected)) {
@@ -75,6 +86,19 @@ static bool members_match(const field *actual, json_t *expected) {
     return matched;
 }
 
+/* Each item is compared with the member of its number, as if the array were an object. */
+static bool items_match(mismatch *found, text *path, const field *actual, json_t *expected) {
+    bool matched = true;
+    size_t at = 0;
+    for (const field *member = actual->first; member; member = member->next) {
+        size_t size = path ? path->size : 0;
+        if (path) text_format(path, ".%s", member->name);
+        matched &= compare(found, path, member, json_array_get(expected, at++));
+        if (path) text_cut(path, size);
+    }
+    return matched;
+}
+
 /* A checkpoint need not name every key. */
 static bool keys_match(mismatch *found, text *path, const field *actual, json_t *expected) {
     bool matched = true;
@@ -94,6 +118,8 @@ static bool compare(mismatch *found, text *path, const field *actual, json_t *ex
     if (actual && actual->varies) return true;
     if (actual && actual->type == FIELD_MAP && json_is_object(expected))
         return keys_match(found, path, actual, expected);
+    if (actual && actual->is_list && json_is_array(expected) && json_array_size(expected) == actual->size)
+        return items_match(found, path, actual, expected);
     bool matched = !actual                      ? json_is_null(expected)
                    : field_is_container(actual) ? actual->type != FIELD_MAP && json_is_array(expected) &&
                                                       members_match(actual, expected)

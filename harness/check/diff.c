@@ -18,6 +18,10 @@ static void print_text(text *out, const field *field) {
     text_free(&start);
 }
 
+static bool looks_like_list(const field *field) {
+    return field->type == FIELD_LIST || (field->is_list && field->first);
+}
+
 static bool is_in(const field *member, const field *set) {
     return set && field_find(set, member->whole);
 }
@@ -35,14 +39,16 @@ static size_t common_start(const field *list, const field *other) {
 static void print_container(text *out, const field *container, const field *other) {
     if (other && (other->type != container->type || MAX(container->size, other->size) <= SHOWN_MEMBERS))
         other = NULL;
-    size_t skipped = other && container->type == FIELD_LIST ? common_start(container, other) : 0, shown = 0,
-           place = 0;
-    text_add(out, container->type == FIELD_LIST ? "[" : "{");
+    size_t skipped = other && looks_like_list(container) && looks_like_list(other)
+                         ? common_start(container, other)
+                         : 0,
+           shown = 0, place = 0;
+    text_add(out, looks_like_list(container) ? "[" : "{");
     if (skipped) text_format(out, "(%zu more)", skipped);
     for (const field *member = container->first; member && shown < SHOWN_MEMBERS; member = member->next) {
         if (place++ < skipped || (container->type == FIELD_SET && is_in(member, other))) continue;
         if (shown++ || skipped) text_add(out, ", ");
-        if (member->name) {
+        if (member->name && !container->is_list) {
             text_add_printable(out, member->name, "");
             text_add(out, ": ");
         }
@@ -50,7 +56,7 @@ static void print_container(text *out, const field *container, const field *othe
     }
     if (skipped + shown < container->size)
         text_format(out, "%s(%zu more)", shown ? ", " : "", container->size - skipped - shown);
-    text_add(out, container->type == FIELD_LIST ? "]" : "}");
+    text_add(out, looks_like_list(container) ? "]" : "}");
 }
 
 void field_print(text *out, const field *field) {
@@ -58,7 +64,12 @@ void field_print(text *out, const field *field) {
     case FIELD_NULL: text_add(out, "null"); return;
     case FIELD_INT: text_format(out, "%" PRId64, field->number); return;
     case FIELD_FLOAT: text_add(out, field->bytes); return;
-    case FIELD_TEXT: print_text(out, field); break;
+    case FIELD_TEXT:
+        if (field->is_boolean)
+            text_add(out, field->bytes);
+        else
+            print_text(out, field);
+        break;
     case FIELD_BYTES:
         text_add(out, "0x");
         text_add_hex(out, field->bytes, MIN(field->size, SHOWN_BYTES));
@@ -117,9 +128,16 @@ static void report(differ *differ, const field *before, const field *after) {
     text_free(&new);
 }
 
+static bool is_map_shown_as_flat_list(const field *map) {
+    if (!map->is_list || !map->first) return false;
+    for (const field *member = map->first; member; member = member->next)
+        if (field_is_container(member) || member->varies) return false;
+    return true;
+}
+
 /* Maps, and lists of containers, are compared member by member. Anything else is one value. */
 static bool has_parts(const field *field) {
-    return field && field->first &&
+    return field && field->first && !is_map_shown_as_flat_list(field) &&
            (field->type == FIELD_MAP || (field->type == FIELD_LIST && field_is_container(field->first)));
 }
 
@@ -164,7 +182,10 @@ void fields_diff(differ *differ, const field *before, const field *after) {
     if (before && after &&
         (differ->mode == DIFF_STABLE ? before->stable == after->stable : before->whole == after->whole))
         return;
-    bool are_alike = before && after && before->type == after->type;
+    /* Whoever follows the changes of a state must see a whole list go before its members come one by one. */
+    bool are_alike =
+        before && after && before->type == after->type &&
+        (differ->mode != DIFF_STATE || is_map_shown_as_flat_list(before) == is_map_shown_as_flat_list(after));
     if ((!has_parts(before) && !has_parts(after)) || (!are_alike && differ->mode != DIFF_STATE)) {
         report(differ, before, after);
     } else if (before && after && !are_alike) {

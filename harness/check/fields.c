@@ -5,6 +5,7 @@
 #include "sim/ending.h"
 #include "sim/node.h"
 
+#include <anyorder/interpreter.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,6 +86,17 @@ void ao_field_int(ao_fields *out, const char *name, int64_t value) {
 void ao_field_text(ao_fields *out, const char *name, const char *text) {
     add_value(out, name, &(field){.type = text ? FIELD_TEXT : FIELD_NULL}, text ? text : "",
               text ? strlen(text) : 0);
+}
+
+void ao_field_boolean(ao_fields *out, const char *name, bool value) {
+    const char *word = value ? "true" : "false";
+    add_value(out, name, &(field){.type = FIELD_TEXT, .is_boolean = !out->request.as_hashed}, word,
+              strlen(word));
+}
+
+void ao_field_show_as_list(ao_fields *out) {
+    field *open = &out->levels[out->depth].field;
+    if (!out->too_deep) open->is_list = open->type == FIELD_MAP && !out->request.as_hashed;
 }
 
 void ao_field_bytes(ao_fields *out, const char *name, const void *bytes, size_t size) {

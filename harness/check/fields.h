@@ -21,7 +21,8 @@ typedef enum field_type {
 typedef struct field {
     field_type type;
     bool varies;
-    const char *name; /* NULL outside a map */
+    bool is_boolean, is_list; /* a text or a map that is shown as such; see anyorder/interpreter.h */
+    const char *name;         /* NULL outside a map */
     uint64_t name_hash;
     uint64_t whole, stable; /* hashes of the value, with and without what varies inside it */
     int64_t number;         /* an integer, or a float's decimals */
@@ -45,6 +46,7 @@ typedef struct field_request {
     ao_site site;        /* where mistakes are reported */
     arena *tree;         /* record into this, if it is set */
     bool strict;         /* while recording, a name used twice in a map is a mistake */
+    bool as_hashed;      /* no text is recorded as a boolean, and no map as a list */
     const table *probes; /* by field_path_key() */
     uint64_t path;       /* of the root, for those */
 } field_request;

@@ -6,6 +6,7 @@
 #include "check/specification.h"
 #include "sim/ending.h"
 #include "sim/event.h"
+#include "sim/interpreter.h"
 #include "sim/tracing.h"
 
 #include <inttypes.h>
@@ -114,7 +115,7 @@ static operation *find_open(ao_site site, ao_node *node, uint64_t id, const char
     operation *found = id && id <= histories->operations.count ? histories->operations.items[id - 1] : NULL;
     if (!found)
         world_mistake(node->world, site, "%s was given %" PRIu64 ", which is no id from ao_history_begin()",
-                      call, id);
+                      in_models_words(call), id);
     return found && found->end.order == NEVER && !found->is_refused ? found : NULL;
 }
 

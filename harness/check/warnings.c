@@ -3,6 +3,7 @@
 
 #include "sim/command.h"
 #include "sim/contract.h"
+#include "sim/interpreter.h"
 #include "sim/link.h"
 
 /* Empties the message. */
@@ -25,9 +26,11 @@ static void warn_of_rules(json_t *list, ao_world *world) {
             text_format(&message, "%s\"%s\"", flags == loss.flags ? "" : " and ",
                         ao_flag_word(flags & -flags));
         if (loss.order) text_add(&message, loss.flags ? " and the order" : "the order");
-        text_format(&message,
-                    " away from %s->%s. Say what it allows: \"nothing\" (in C, AO_NOTHING) if that is meant",
-                    ao_name(loss.from), ao_name(loss.to));
+        text_format(
+            &message,
+            in_models_words(
+                " away from %s->%s. Say what it allows: \"nothing\" (in C, AO_NOTHING) if that is meant"),
+            ao_name(loss.from), ao_name(loss.to));
         warn(list, "rule-takes-faults-away", rule->site, &message);
     }
 }

@@ -67,7 +67,7 @@ ao_site failure_site(const result *result) {
     if (!result_failed_as(result, FAILURE_DIVERGED) || !result->reference_passed) return site;
     FOR_EACH(record, result->trace.records) {
         if (record->kind == RECORD_HANDLE) handler = (ao_site){record->file, record->line};
-        if (handler.file && changes_differing_field(&result->trace, record)) site = handler;
+        if (handler.line && changes_differing_field(&result->trace, record)) site = handler;
     }
     return site;
 }

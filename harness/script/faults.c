@@ -4,6 +4,7 @@
 #include "sim/ending.h"
 #include "sim/given.h"
 #include "sim/inject.h"
+#include "sim/interpreter.h"
 #include "sim/outage.h"
 
 #include <limits.h>
@@ -34,7 +35,8 @@ static void apply_rules(ao_script *script, event *message) {
         else if (!apply(script, rule, message))
             world_mistake(world, rule->site, "the %s of \"%s\" is outside the fault contract: %s",
                           fault_rows[rule->kind].keyword, rule->pattern.text,
-                          is_over ? HORIZON_HINT : "its link does not allow it, or its budget is spent");
+                          is_over ? in_models_words(HORIZON_HINT)
+                                  : "its link does not allow it, or its budget is spent");
     }
 }
 
@@ -115,10 +117,10 @@ void(ao_script_crash)(ao_script *script, const char *name) {
     }
     if (node && !fired)
         world_mistake(world, script->site, "%s cannot crash now: %s", name,
-                      node->outage                       ? "it is down or paused already"
-                      : !(node->config.allow & AO_CRASH) ? "it would need AO_CRASH"
-                      : faults_have_ended(world)         ? HORIZON_HINT
-                                                         : "max_crashes is spent");
+                      in_models_words(node->outage                       ? "it is down or paused already"
+                                      : !(node->config.allow & AO_CRASH) ? "it would need AO_CRASH"
+                                      : faults_have_ended(world)         ? HORIZON_HINT
+                                                                         : "max_crashes is spent"));
     script_end_verb(script);
 }
 

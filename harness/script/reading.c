@@ -18,8 +18,11 @@ static const char *keep(ao_script *script, text *words) {
     return kept;
 }
 
+/* Tests compare these texts, so a host's booleans and lists stay the texts and maps that they are hashed as.
+ */
 static const field *record_node(ao_node *node, arena *tree) {
-    return ao_state(node) ? fields_of_node(node, (field_request){.tree = tree}).root : NULL;
+    return ao_state(node) ? fields_of_node(node, (field_request){.tree = tree, .as_hashed = true}).root
+                          : NULL;
 }
 
 const char *(ao_script_field)(ao_script *script, const char *path) {

@@ -4,6 +4,7 @@
 #include "report/terminal.h"
 #include "schedule/order.h"
 #include "script/script.h"
+#include "sim/interpreter.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -58,7 +59,9 @@ static void search(const ao_model *model, const schedule *base, uint64_t runs, t
 bool ao_expect_no_failure_at(ao_site site, uint64_t runs, ao_script_config config) {
     static text report; /* `on_failure` need not return */
     schedule base = {0};
-    problem problem = {"a search uses the model's own horizon: leave .horizon_us out"};
+    problem problem;
+    problem_write(&problem, "%s",
+                  in_models_words("a search uses the model's own horizon: leave .horizon_us out"));
     text_free(&report);
     if (!config.horizon_us && script_context(&config, &base.context, &problem))
         search(config.model, &base, runs, &report);

@@ -7,7 +7,7 @@
 #include "sim/ending.h"
 #include "sim/node.h"
 #include "sim/outage.h"
-#include "sim/tracing.h"
+#include "sim/readiness.h"
 
 #define DEFAULT_SETTLE_US AO_SECONDS(60)
 
@@ -194,30 +194,6 @@ void commands_begin(ao_world *world, int64_t horizon_us) {
     if (!world->run.context->has_windows) queue_next(world);
 }
 
-static void set_waiting(ao_node *node, bool waiting) {
-    node->command_is_waiting = waiting;
-    dispatch_prepare(node);
-}
-
-static bool is_ready(ao_world *world, event *given) {
-    const ao_handler *handler = &given->route->handler->config;
-    if (!handler->ready) return true;
-    ao_node *node = given->route->node;
-    given->message.size = given->command->json_size;
-    visit visit = node_begin_visit(node, handler->user);
-    world->inputs->asked = given;
-    bool ready = handler->ready(node, &given->message);
-    world->inputs->asked = NULL;
-    node_end_visit(node, visit);
-    return ready;
-}
-
-void command_ask_again(ao_world *world, ao_node *node) {
-    if (!is_ready(world, node->first_command)) return;
-    set_waiting(node, false);
-    event_schedule(world, node->first_command, world_now(world));
-}
-
 static void finish(ao_world *world, ao_node *node, event *given) {
     node->first_command = given->next;
     if (given->next) event_schedule(world, given->next, world_now(world));
@@ -229,10 +205,7 @@ static void give(ao_world *world, ao_node *node, event *given) {
     if (!given->command->type) {
         world->observer.checkpoint(node, given->command);
         finish(world, node, given);
-    } else if (!is_ready(world, given)) {
-        world_record_event(world, RECORD_WAIT, given, HINDERED_NOT_READY);
-        set_waiting(node, true);
-    } else {
+    } else if (readiness_ask(world, node)) {
         given->message.size = given->command->json_size;
         if (!dispatch(world, given)) {
             finish(world, node, given);

@@ -38,6 +38,5 @@ json_t *command_arguments(ao_world *world, ao_site site, const char *format, va_
 /* Queues one that is not in the context. It must last the run. */
 void command_give(ao_world *world, const command *command, uint64_t id);
 void command_come_due(ao_world *world, event *command);
-void command_ask_again(ao_world *world, ao_node *node);
 
 #endif

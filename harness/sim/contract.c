@@ -2,6 +2,7 @@
 #include "sim/contract.h"
 
 #include "sim/ending.h"
+#include "sim/interpreter.h"
 #include "sim/link.h"
 
 #define DEFAULT_SKEW_US AO_SECONDS(60)
@@ -31,7 +32,10 @@ void contract_finish_setup(ao_world *world) {
 static void print_flags(text *out, unsigned flags) {
     for (unsigned rest; flags; flags = rest) {
         rest = flags & (flags - 1);
-        fault_flag_print(out, flags ^ rest);
+        text name = {0};
+        fault_flag_print(&name, flags ^ rest);
+        text_add(out, in_models_words(name.bytes));
+        text_free(&name);
         text_add(out, !rest ? "" : rest & (rest - 1) ? ", " : " and ");
     }
 }
@@ -50,7 +54,7 @@ static unsigned fitting_flags(ao_world *world, ao_site site, unsigned flags, uns
     if (!(flags & ~fitting & ~excused)) return flags & fitting;
     text others = {0};
     print_flags(&others, (link_flags | node_flags) & ~fitting);
-    world_mistake(world, site, "%s are for %s or ao_contract()", others.bytes, hint);
+    world_mistake(world, site, "%s are for %s or ao_contract()", others.bytes, in_models_words(hint));
     text_free(&others);
     return flags & fitting;
 }

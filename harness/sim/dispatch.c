@@ -2,8 +2,8 @@
 #include "sim/dispatch.h"
 
 #include "sim/audit.h"
-#include "sim/command.h"
 #include "sim/node.h"
+#include "sim/readiness.h"
 #include "sim/tracing.h"
 
 static void record_step(ao_world *world, const event *event) {
@@ -52,5 +52,5 @@ void dispatch_in_full(ao_world *world, event *event) {
 
 void dispatch_after_step(ao_world *world, ao_node *node) {
     if (node->checked || world->tracer->monitor.level >= TRACE_FULL) world->observer.stepped(node);
-    if (node->command_is_waiting) command_ask_again(world, node);
+    if (node->command_is_waiting) readiness_ask_again(world, node);
 }

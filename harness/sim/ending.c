@@ -3,16 +3,18 @@
 
 #include "base/nearest.h"
 
+#include "sim/interpreter.h"
 #include "sim/transport.h"
 #include "sim/virtual_clock.h"
 
 #include <string.h>
 
+/* The format of a failure may be the model's own. */
 static void stop(ao_world *world, verdict_status status, failure_kind kind, const char *property,
                  ao_site site, const char *format, va_list arguments) {
     if (world->run.stopped || (status == VERDICT_FAIL && world->run.cut_short)) return;
     text message = {0};
-    text_vformat(&message, format, arguments);
+    text_vformat(&message, status == VERDICT_FAIL ? format : in_models_words(format), arguments);
     world->verdict->step = world->run.steps;
     world->verdict->at_us = world_now(world);
     if (status == VERDICT_FAIL)
@@ -37,27 +39,12 @@ void world_fail(ao_world *world, failure_kind kind, const char *property, ao_sit
     STOP(world, VERDICT_FAIL, kind, property, site);
 }
 
-/* A hosted language says ao.contract for ao_contract(). */
-static void use_hosts_words(const ao_world *world) {
-    char *message = world->verdict->message;
-    for (char *call = message; world->model->file && (call = strstr(call, "ao_")); call++) {
-        char *end = call + strspn(call, "abcdefghijklmnopqrstuvwxyz_");
-        bool has_brackets = string_starts(end, "()");
-        if (has_brackets) memmove(end, end + 2, strlen(end + 2) + 1);
-        if (has_brackets || call == message) call[2] = '.';
-    }
-}
-
 void world_cut_off(ao_world *world, const char *format, ...) {
-    if (world->run.stopped) return;
     STOP(world, VERDICT_INCONCLUSIVE, 0, NULL, (ao_site){0});
-    use_hosts_words(world);
 }
 
 void world_mistake(ao_world *world, ao_site site, const char *format, ...) {
-    if (world->run.stopped) return;
     STOP(world, VERDICT_ERROR, 0, NULL, site);
-    use_hosts_words(world);
 }
 
 void world_own_error(ao_world *world, const char *invariant) {
@@ -135,11 +122,13 @@ name_id require_name(ao_world *world, ao_site site, const char *name, const char
 }
 
 bool require_setup(ao_world *world, ao_site site, const char *call) {
-    if (world->phase != PHASE_SETUP) world_mistake(world, site, "%s belongs in a set-up callback", call);
+    if (world->phase != PHASE_SETUP)
+        world_mistake(world, site, "%s belongs in a set-up callback", in_models_words(call));
     return world->phase == PHASE_SETUP;
 }
 
 void report_no_run(const ao_node *node, ao_site site, const char *call) {
+    call = in_models_words(call);
     ao_world *world = world_required(call);
     if (!node)
         world_mistake(world, site, "%s was given a NULL node", call);
@@ -155,10 +144,11 @@ bool require_handler_of(const ao_node *node, ao_site site, const char *call) {
     if (!require_run(node, site, call)) return false;
     ao_world *world = node->world;
     if (!world->run.event)
-        world_mistake(world, site, "%s belongs in a handler: checks and other callbacks only read", call);
+        world_mistake(world, site, "%s belongs in a handler: checks and other callbacks only read",
+                      in_models_words(call));
     else if (world->run.running != node)
         world_mistake(world, site, "%s was given the node %s in a handler of %s; a node acts only as itself",
-                      call, node->config.name, ao_name(world->run.running));
+                      in_models_words(call), node->config.name, ao_name(world->run.running));
     else
         return true;
     return false;

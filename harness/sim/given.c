@@ -3,6 +3,7 @@
 
 #include "sim/ending.h"
 #include "sim/inject.h"
+#include "sim/interpreter.h"
 #include "sim/tracing.h"
 
 typedef struct given_fault {
@@ -70,8 +71,11 @@ static void print_lack(text *out, ao_world *world, const fault *fault) {
              missing = fault_flag_at(fault->kind, fault->event.kind) & ~allowed;
     int64_t longest_us = route ? route->max_delay_us : world->contract->max_outage_us;
     if (missing) {
-        fault_flag_print(out, missing);
-        text_add(out, missing & link_flags ? " on the link" : " on the node");
+        text flag = {0};
+        fault_flag_print(&flag, missing);
+        text_add(&flag, missing & link_flags ? " on the link" : " on the node");
+        text_add(out, in_models_words(flag.bytes));
+        text_free(&flag);
     } else if (fault_kind_is_of_clock(fault->kind)) {
         if (fault->length_us > clock_bound(world, fault->kind))
             text_add(out, fault->kind == FAULT_DRIFT ? "a larger max_drift_percent" : "a larger max_skew_us");

@@ -62,13 +62,13 @@ void local_clock_strike(ao_node *node, const fault *fault) {
 }
 
 int64_t ao_monotonic_clock(const ao_node *node) {
-    return node && node->process ? reading_at(node, world_now(node->world)) : ao_now();
+    return node && node->process ? reading_at(node, world_read_clock(node->world)) : ao_now();
 }
 
 /* A stated skew bounds what a drift adds up to as well, as a time service does. */
 int64_t ao_wall_clock(const ao_node *node) {
     if (!node || !node->process || faults_have_ended(node->world)) return AO_EPOCH_US + ao_now();
-    int64_t now_us = world_now(node->world), most_us = node->world->contract->max_skew_us;
+    int64_t now_us = world_read_clock(node->world), most_us = node->world->contract->max_skew_us;
     int64_t skew_us = node->process->clock.stepped_us + reading_at(node, now_us) - now_us;
     return AO_EPOCH_US + now_us + (most_us ? MAX(MIN(skew_us, most_us), -most_us) : skew_us);
 }

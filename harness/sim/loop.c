@@ -9,6 +9,7 @@
 #include "sim/message.h"
 #include "sim/node.h"
 #include "sim/outage.h"
+#include "sim/readiness.h"
 #include "sim/sent.h"
 #include "sim/store.h"
 #include "sim/timer.h"
@@ -106,7 +107,12 @@ void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
     world_boot(world);
     uint64_t task = short_task(world);
     queue_entry next;
-    while (!run->stopped && run->steps < max_steps && queue_take(&clock->queue, until_us, &next)) {
+    while (!run->stopped && run->steps < max_steps) {
+        if (__builtin_expect(run->waiting_commands, 0)) {
+            readiness_ask_all(world, until_us);
+            if (run->stopped) return;
+        }
+        if (!queue_take(&clock->queue, until_us, &next)) return;
         if (entry_is_live(&next)) happen(world, &next, task);
     }
 }
@@ -130,15 +136,20 @@ void world_list_next(ao_world *world, events *due) {
     FOR_EACH(event, *due) event_schedule(world, *event, (*event)->due_us);
 }
 
+/* With no settle time, only a periodic timer or an endless loop gives the right to stop a busy world. */
+static bool may_run_on(const ao_world *world) {
+    return world->contract->settle_us == UNSTATED && world->observer.may_run_on(world);
+}
+
+static int64_t last_time_us(const ao_world *world) {
+    return may_run_on(world) ? 4 * MAX_TIME_US : world->clock->end_us;
+}
+
 void world_advance_one(ao_world *world) {
     queue_entry next;
     if (world_next_event(world) && queue_take(&world->clock->queue, INT64_MAX, &next))
         happen(world, &next, short_task(world));
-}
-
-/* With no settle time, only a periodic timer or an endless loop gives the right to stop a busy world. */
-static bool may_run_on(const ao_world *world) {
-    return world->contract->settle_us == UNSTATED && world->observer.may_run_on(world);
+    if (world->run.waiting_commands) readiness_ask_all(world, last_time_us(world));
 }
 
 bool world_lasts_until(const ao_world *world, int64_t at_us) {
@@ -156,7 +167,7 @@ bool world_is_within_limit(ao_world *world) {
 
 bool world_step(ao_world *world) {
     uint32_t steps = world->run.steps;
-    world_advance(world, may_run_on(world) ? 4 * MAX_TIME_US : world->clock->end_us, steps + 1);
+    world_advance(world, last_time_us(world), steps + 1);
     return world_is_within_limit(world) && world->run.steps > steps;
 }
 

@@ -27,6 +27,7 @@ struct ao_node {
     bool plain;       /* nothing has to happen around its handlers */
     bool checked;     /* it has after-step checks */
     bool command_is_waiting;
+    bool ready_reads_clock; /* it did when it was last asked about that command */
     bool needs_start;
     struct route_slot *route_cache; /* its world's, since each send starts by reading it */
 

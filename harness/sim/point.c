@@ -55,7 +55,8 @@ uint32_t ao_fault_point_at(ao_site site, ao_node *node, const char *keyword, con
 }
 
 bool ao_has_healed(void) {
-    return faults_have_ended(world_required("ao_has_healed"));
+    const ao_world *world = world_required("ao_has_healed");
+    return world_read_clock(world) >= world->clock->horizon_us;
 }
 
 bool ao_effect_at(ao_site site, ao_node *node, const char *name) {

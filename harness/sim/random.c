@@ -3,6 +3,7 @@
 
 #include "sim/command.h"
 #include "sim/ending.h"
+#include "sim/interpreter.h"
 #include "sim/tracing.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ static stream *find_stream(ao_site site, ao_node *node, const char *name, const 
         world_mistake(world, site,
                       "%s cannot be used in set-up, which serves every workload seed; "
                       "draw in a scenario's workload callback, or in a node's start callback",
-                      call);
+                      in_models_words(call));
         return NULL;
     }
     if (world->phase == PHASE_RUN && !require_handler_of(node, site, call)) return NULL;

@@ -1,6 +1,8 @@
 /* A trace's records in words. */
 #include "sim/record_text.h"
 
+#include "sim/interpreter.h"
+
 #include <inttypes.h>
 
 const char *const hindrance_words[HINDRANCES] = {"dropped",   "cut off", "paused",    "down",
@@ -11,7 +13,7 @@ void print_missing_handler(text *out, name_id node, name_id type, const char *ne
     if (nearest && *nearest)
         text_format(out, "; did you mean \"%s\"?", nearest);
     else
-        text_add(out, "; add one with ao_on()");
+        text_add(out, in_models_words("; add one with ao_on()"));
 }
 
 static void print_stale_reason(text *out, const record *stale) {

@@ -101,6 +101,15 @@ static const char *read_record(record *record, const char *next, const char *end
     return next;
 }
 
+static void place_step(trace *trace, const record *place) {
+    for (size_t at = trace->records.count; at--;) {
+        record *step = &trace->records.items[at];
+        if (step->kind != RECORD_HANDLE) continue;
+        if (step->step == place->step) step->file = place->file, step->line = place->line;
+        return;
+    }
+}
+
 void trace_read(trace *trace, const journal *journal) {
     size_t size = MIN(journal->size, journal->capacity);
     trace->bytes = memory_resize(trace->bytes, size + 1);
@@ -114,6 +123,8 @@ void trace_read(trace *trace, const journal *journal) {
         if (record.kind == RECORD_FAULT) vector_push(fault_places, trace->records.count);
         if (record.kind != RECORD_AMENDED) {
             vector_push(trace->records, record);
+        } else if (*record.file) {
+            place_step(trace, &record);
         } else if (record.number < fault_places.count) {
             struct record *amended = &trace->records.items[fault_places.items[record.number]];
             amended->detail = record.detail;

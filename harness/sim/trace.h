@@ -19,7 +19,7 @@ typedef enum record_kind {
     /* TRACE_FAULTS */
     RECORD_FAULT, /* `number` is its place among the faults that fired, `detail` its kind, `text` its line */
     RECORD_AMENDED,   /* a new kind and line for the fault of that `number`; reading applies it, and keeps the
-                         old line as `before` */
+                         old line as `before`. With a `file`, it is a new place for its step instead */
     RECORD_STALE,     /* `number` is its place among the given faults; `detail` is a stale_reason */
     RECORD_DIFF,      /* part of the verdict: the field `text`, expected `before`, actual `after` */
     RECORD_UNORDERED, /* likewise: the operation `text`, from step `cause` at time `subject` to step `number`

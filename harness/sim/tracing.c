@@ -4,6 +4,7 @@
 #include "base/frame.h"
 #include "sim/audit.h"
 #include "sim/fault_state.h"
+#include "sim/interpreter.h"
 #include "sim/link.h"
 
 #include <execinfo.h>
@@ -31,7 +32,7 @@ void tracer_begin_run(ao_world *world) {
 }
 
 /* Keeps the frames of the model alone. */
-static void add_stack(text *out) {
+static void add_native_stack(text *out) {
     void *frames[MAX_FRAMES];
     int count = __sanitizer_symbolize_pc ? backtrace(frames, MAX_FRAMES) : 0;
     for (int at = 0; at < count; at++) {
@@ -40,6 +41,15 @@ static void add_stack(text *out) {
         for (const char *line = lines; *line; line += strlen(line) + 1)
             if (frame_is_models(line)) text_format(out, "%s%s", out->size ? "\n" : "", line);
     }
+}
+
+static void add_stack(text *out) {
+    text frames = {0};
+    if (the_interpreter->add_stack && the_interpreter->add_stack(&frames))
+        text_add_printable(out, text_string(&frames), "\n");
+    else
+        add_native_stack(out);
+    text_free(&frames);
 }
 
 static bool is_heard(const ao_world *world, record_kind kind) {
@@ -94,11 +104,19 @@ void world_record_event(ao_world *world, record_kind kind, const event *event, h
 }
 
 void ao_log_at(ao_site site, const char *format, ...) {
-    if (!ao_tracing()) return;
+    if (!ao_tracing() || current_world->tracer->is_muted) return;
     va_list arguments;
     va_start(arguments, format);
     record_formatted(current_world, site, (record){.kind = RECORD_LOG}, format, arguments);
     va_end(arguments);
+}
+
+void ao_place_step(ao_site site) {
+    if (!ao_tracing() || !current_world->run.event || !site.file) return;
+    journal_add(current_world->tracer->monitor.journal, &(record){.kind = RECORD_AMENDED,
+                                                                  .step = current_world->run.steps,
+                                                                  .file = site.file,
+                                                                  .line = site.line});
 }
 
 bool ao_tracing(void) {

@@ -19,7 +19,8 @@ typedef struct monitor {
 
 typedef struct tracer {
     monitor monitor;
-    bool healed; /* the trace says so */
+    bool healed;   /* the trace says so */
+    bool is_muted; /* what the model logs is left out */
     uint64_t fingerprint;
     struct audit *audit; /* of this run, or NULL */
 } tracer;

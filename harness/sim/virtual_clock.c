@@ -32,5 +32,5 @@ bool clock_is_idle(const virtual_clock *clock) {
 }
 
 int64_t ao_now(void) {
-    return current_world ? world_now(current_world) : 0;
+    return current_world ? world_read_clock(current_world) : 0;
 }

@@ -14,6 +14,7 @@ typedef struct virtual_clock {
     uint64_t sequence;
     event *free_events;
     uint32_t events_made, periodic_timers;
+    bool was_read; /* by the model, since this was last cleared */
     uint64_t timer_ids;
     uint64_t timer_octaves; /* a bit for the octave of each timer that was set */
     void *free_payloads[PAYLOAD_CLASSES];
@@ -25,6 +26,12 @@ void clock_begin_run(virtual_clock *clock);
 bool clock_is_idle(const virtual_clock *clock);
 
 static inline int64_t world_now(const ao_world *world) {
+    return world->clock->now_us;
+}
+
+/* The same, for the model. */
+static inline int64_t world_read_clock(const ao_world *world) {
+    world->clock->was_read = true;
     return world->clock->now_us;
 }
 

@@ -38,6 +38,7 @@ typedef struct run_state {
     bool stopped;      /* there is a verdict */
     bool is_monitored; /* so the short ways are closed */
     bool has_booted;
+    int waiting_commands; /* for their `ready` */
     const context *context;
 } run_state;
 

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "schedule/order.h"
+#include "sim/interpreter.h"
 #include "worker/death.h"
 #include "worker/sanitizer_options.h"
 
@@ -155,7 +156,7 @@ static void judge_death(worker *worker, ending ending, result *result) {
     text message = {0};
     text_format(&message, "%s: %s\n%s",
                 mailbox->phase == WORKER_STARTING ? "the model's process did not start"
-                                                  : "in a set-up or workload callback",
+                                                  : in_models_words("in a set-up or workload callback"),
                 result->verdict.message, text_string(&worker->child.tail));
     verdict_set(&result->verdict, VERDICT_ERROR,
                 (ao_site){ao_intern(result->verdict.file), result->verdict.line}, message.bytes);
