@@ -3,12 +3,18 @@
  * Deleting alone ends at about twice the fewest faults, so trades follow. Where three or more faults still
  * remain, the cause may be another way to the same failure, which no small change leads to: then fresh
  * searches in the same context give other starting points. Kinds and times come last, as they cannot lower
- * the count. */
+ * the count.
+ *
+ * Trades, fresh searches and kinds try thousands of candidates, nearly all in vain, and an interpreted step
+ * takes ten times as long as a compiled one. So there those passes give up once they have long found nothing,
+ * and the likeliest of their candidates are tried apart, so that those are never left out. */
 #include "shrink/shrink.h"
 
 #include "search/examine.h"
 #include "search/mutate.h"
+#include "shrink/groups.h"
 #include "shrink/holds.h"
+#include "sim/interpreter.h"
 
 /* In steps. Each pass has its own share, so that a fruitless one cannot starve the next. */
 enum {
@@ -17,10 +23,19 @@ enum {
     RESTARTING_WORK = 3000000,
     POLISHING_WORK = 3000000
 };
-enum { MAX_RESTARTS = 24, MAX_LEFT_OUT = 16 };
+/* In steps that bring no gain. */
+enum { TRADING_PATIENCE = 200000, RESTARTING_PATIENCE = 500000, POLISHING_PATIENCE = 100000 };
+enum { MAX_RESTARTS = 24, SPARING_RESTARTS = 4, MAX_LEFT_OUT = 16 };
 
 static void allow_work(shrinker *shrinker, uint64_t work) {
     shrinker->work_limit = shrinker->work + work;
+    shrinker->patience = 0;
+}
+
+static void allow_search(shrinker *shrinker, uint64_t work, uint64_t patience) {
+    allow_work(shrinker, work);
+    shrinker->patience = shrinker->has_slow_steps ? patience : 0;
+    shrinker->fruitless_steps = 0;
 }
 
 static void delete_all(shrinker *shrinker) {
@@ -31,17 +46,21 @@ static void delete_all(shrinker *shrinker) {
 
 static void trade_all(shrinker *shrinker) {
     faults *best = &shrinker->best.faults;
-    allow_work(shrinker, TRADING_WORK);
+    allow_search(shrinker, TRADING_WORK, TRADING_PATIENCE);
     while (shrink_by_trading(shrinker, best, false) || shrink_by_trading(shrinker, best, true))
         shrink_by_deleting(shrinker, best);
+    if (!shrinker->has_slow_steps || shrinker_has_budget(shrinker)) return;
+    allow_work(shrinker, TRADING_WORK);
+    while (shrink_in_place(shrinker, 2)) shrink_by_deleting(shrinker, best);
 }
 
 static bool restart(shrinker *shrinker) {
     faults *best = &shrinker->best.faults, other = {0};
     size_t before = best->count;
     uint64_t random = 0;
-    allow_work(shrinker, RESTARTING_WORK);
-    for (int found = 0; found < MAX_RESTARTS && best->count > 2 && shrinker_has_budget(shrinker);) {
+    allow_search(shrinker, RESTARTING_WORK, RESTARTING_PATIENCE);
+    for (int found = 0, in_vain = 0;
+         found < MAX_RESTARTS && best->count > 2 && shrinker_has_budget(shrinker);) {
         input input;
         uint8_t bytes[MAX_INPUT_SIZE];
         input.count = 0;
@@ -52,20 +71,36 @@ static bool restart(shrinker *shrinker) {
                                     .size = input_encode(&input, bytes, sizeof bytes)}))
             continue;
         found++;
+        shrinker->fruitless_steps = 0;
         vector_copy(other, shrinker->last.schedule.faults);
         shrink_by_deleting(shrinker, &other);
-        if (other.count < best->count) vector_copy(*best, other);
+        in_vain = other.count < best->count ? 0 : in_vain + 1;
+        if (!in_vain) vector_copy(*best, other);
+        if (in_vain >= SPARING_RESTARTS && shrinker_is_sparing(shrinker)) break;
     }
     vector_free(other);
     return best->count < before;
+}
+
+static void simplify_kinds_in_place(shrinker *shrinker) {
+    allow_work(shrinker, POLISHING_WORK);
+    while (shrink_by_naming_overtakers(shrinker, true) || shrink_groups(shrinker) ||
+           shrink_in_place(shrinker, 1))
+        continue;
+}
+
+static void simplify_kinds(shrinker *shrinker) {
+    if (shrinker_is_sparing(shrinker)) simplify_kinds_in_place(shrinker);
+    allow_search(shrinker, POLISHING_WORK, POLISHING_PATIENCE);
+    while (shrink_kinds(shrinker)) continue;
+    if (shrinker->has_slow_steps && !shrinker_has_budget(shrinker)) simplify_kinds_in_place(shrinker);
 }
 
 static void run_passes(shrinker *shrinker) {
     delete_all(shrinker);
     trade_all(shrinker);
     if (restart(shrinker)) trade_all(shrinker);
-    allow_work(shrinker, POLISHING_WORK);
-    while (shrink_kinds(shrinker)) continue;
+    simplify_kinds(shrinker);
     allow_work(shrinker, POLISHING_WORK);
     holds_to_lags(shrinker);
     while (shrink_values(shrinker) || shrink_times(shrinker) || shrink_commands(shrinker) ||
@@ -82,6 +117,7 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     shrinker->worker = worker_for(program, sanitized);
     shrinker->worker.hasty = true;
     shrinker->worker.patience_seconds = MIN(program->timeout_seconds, 1);
+    shrinker->has_slow_steps = the_interpreter->has_slow_steps;
     shrinker->target = failure->verdict;
     /* A hasty worker finds no line for a death, and a digest has none of its own. */
     bool has_own_line = !result_died(failure) || failure->verdict.variant == CRASH_SEEN_BY_HOST;

@@ -6,6 +6,15 @@
 
 /* In steps: what a request, a command's text, a new process and a hang cost, roughly. */
 enum { RUN_COST = 100, COMMAND_COST = 10, DEATH_COST = 40000, HANG_COST = 400000 };
+/* In steps: the patience of each pass while few faults are left. */
+enum { PATIENCE_FOR_FEW = 1000000 };
+
+bool shrinker_has_budget(const shrinker *shrinker) {
+    bool has_given_up =
+        shrinker->patience && shrinker->best.faults.count > 2 &&
+        shrinker->fruitless_steps > (shrinker_is_sparing(shrinker) ? shrinker->patience : PATIENCE_FOR_FEW);
+    return shrinker->work < shrinker->work_limit && !has_given_up && !interrupted;
+}
 
 void shrinker_warn(const verdict *error) {
     fprintf(stderr, "warning: the schedule may not be the shortest, as a run could not be made: %s\n",
@@ -23,6 +32,7 @@ static bool run_once(shrinker *shrinker, const faults *faults, request request) 
     result *last = &shrinker->last;
     worker_ask(&shrinker->worker, request, faults, last);
     shrinker->runs++;
+    shrinker->fruitless_steps += last->steps;
     shrinker->work += RUN_COST + last->steps + (faults ? faults->count * COMMAND_COST : 0);
     if (!shrinker->worker.child.pid)
         shrinker->work += result_failed_as(last, FAILURE_HANG) ? HANG_COST : DEATH_COST;
@@ -67,6 +77,7 @@ bool shrinker_try(shrinker *shrinker, const faults *candidate, faults *kept) {
         return false;
     if (!faults_are_simpler(&shrinker->last.schedule.faults, kept)) return false;
     vector_copy(*kept, shrinker->last.schedule.faults);
+    if (kept == &shrinker->best.faults) shrinker->fruitless_steps = 0;
     return true;
 }
 

@@ -18,12 +18,20 @@ typedef struct shrinker {
     table tried;
     uint64_t context_hash;
     uint64_t runs, work,
-        work_limit; /* work is counted in steps, never in time, to keep the result repeatable */
+        work_limit;           /* work is counted in steps, never in time, to keep the result repeatable */
+    bool has_slow_steps;      /* the model's code is interpreted */
+    uint64_t fruitless_steps; /* since the best last improved, or a pass began */
+    uint64_t patience;        /* a sparing pass ends after so many of those; 0 if the pass never does */
 } shrinker;
 
-static inline bool shrinker_has_budget(const shrinker *shrinker) {
-    return shrinker->work < shrinker->work_limit && !interrupted;
+/* Among many faults a blind change seldom keeps the failure, so with slow steps few such changes are tried.
+ */
+static inline bool shrinker_is_sparing(const shrinker *shrinker) {
+    enum { FEW_FAULTS = 6 };
+    return shrinker->has_slow_steps && shrinker->best.faults.count > FEW_FAULTS;
 }
+
+bool shrinker_has_budget(const shrinker *shrinker);
 
 /* The answer that allows the kind, whose `subject` is the bound of a clock's; or NULL. */
 const record *shrinker_kind(const shrinker *shrinker, fault_kind kind);
@@ -52,6 +60,9 @@ bool shrink_by_deleting(shrinker *shrinker, faults *faults);
 bool shrink_commands(shrinker *shrinker);
 bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely);
 bool shrink_kinds(shrinker *shrinker);
+/* Trades `count` neighbours for one fault that aims where one of them did. These are the likeliest trades,
+ * and few. */
+bool shrink_in_place(shrinker *shrinker, size_t count);
 bool shrink_times(shrinker *shrinker);
 bool shrink_values(shrinker *shrinker);
 

@@ -11,7 +11,7 @@ typedef struct trade {
     faults *best;
     const trace *failing; /* the outline of the best */
     faults kept, removed;
-    bool widely;
+    bool widely, in_place;
     table forbidden; /* faults that the contract refused, by kind, route and length */
 } trade;
 
@@ -25,7 +25,8 @@ static bool touches(const fault *fault, const event_id *event) {
 static bool is_near(const record *record, void *user) {
     const trade *trade = user;
     FOR_EACH(fault, trade->removed)
-        if (touches(fault, &record->event)) return true;
+        if (trade->in_place ? event_equals(&fault->event, &record->event) : touches(fault, &record->event))
+            return true;
     return false;
 }
 
@@ -168,6 +169,12 @@ static bool try_keeping(trade *trade, unsigned keeping) {
     return improved;
 }
 
+static void trade_free(trade *trade) {
+    vector_free(trade->kept);
+    vector_free(trade->removed);
+    table_free(&trade->forbidden);
+}
+
 /* Tries each way to keep from `fewest` to `most` of the faults. Of a long list, only whole stretches go. */
 static bool trade_once(shrinker *shrinker, faults *best, bool widely, size_t fewest, size_t most) {
     if (best->count > MAX_TRADED || !shrinker_has_budget(shrinker)) return false;
@@ -182,9 +189,7 @@ static bool trade_once(shrinker *shrinker, faults *best, bool widely, size_t few
                 (!is_long || size < 2 || !(going & (going + 1))))
                 improved = try_keeping(&trade, keeping);
         }
-    vector_free(trade.kept);
-    vector_free(trade.removed);
-    table_free(&trade.forbidden);
+    trade_free(&trade);
     trace_free(&failing);
     return improved;
 }
@@ -193,6 +198,19 @@ bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely) {
     return faults->count > 1 &&
            trade_once(shrinker, faults, widely, 0,
                       widely ? MIN(faults->count - 2, MAX_KEPT_WIDELY) : faults->count - 2);
+}
+
+bool shrink_in_place(shrinker *shrinker, size_t count) {
+    faults *best = &shrinker->best.faults;
+    if (best->count > MAX_TRADED || best->count < count || !shrinker_has_budget(shrinker)) return false;
+    trace failing = shrinker_outline(shrinker, best);
+    trade trade = {.shrinker = shrinker, .best = best, .failing = &failing, .in_place = true};
+    bool improved = false;
+    for (size_t first = 0; first + count <= best->count && shrinker_has_budget(shrinker); first++)
+        improved |= try_keeping(&trade, ~(((1U << count) - 1) << first));
+    trade_free(&trade);
+    trace_free(&failing);
+    return improved;
 }
 
 bool shrink_kinds(shrinker *shrinker) {
