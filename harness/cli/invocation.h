@@ -13,6 +13,7 @@ typedef struct invocation {
     program program;
     const ao_language *const *languages; /* ends with NULL; empty in a model's own tool */
     const ao_language *language;         /* of the model's file, once that is known */
+    const char *folder;                  /* of tests, in place of that file */
     flags flags;
     FILE *stream; /* for people */
     verdict_status status;

@@ -1,7 +1,9 @@
 /* Chooses a model's language by its file's name, loads the model, and runs that language's subcommands. */
 #include "cli/language.h"
 
+#include "base/clock.h"
 #include "report/json.h"
+#include "sim/model.h"
 
 #include <ctype.h>
 
@@ -77,12 +79,13 @@ static void add_file_needed(text *problem, const ao_language *const *languages) 
     add_example_file(problem, " file are needed, as in: anyorder fuzz model", *languages);
 }
 
-/* The place of the first operand that is a model's file, or `argc`. */
-static int find_model_file(const ao_language *const *languages, int argc, char **argv) {
+/* The place of the first operand that is a model's file, or with no languages a folder; else `argc`. */
+static int find_operand(const ao_language *const *languages, int argc, char **argv) {
     bool are_flags_over = false;
     for (int place = 2; place < argc; place++) {
         if (are_flags_over || *argv[place] != '-') {
-            if (language_of_file(languages, argv[place])) return place;
+            if (languages ? language_of_file(languages, argv[place]) != NULL : folder_exists(argv[place]))
+                return place;
         } else if (flags_value_follows(argv[place])) {
             place++;
         } else {
@@ -92,11 +95,29 @@ static int find_model_file(const ao_language *const *languages, int argc, char *
     return argc;
 }
 
+static void remove_argument(int *argc, char **argv, int place) {
+    memmove(argv + place, argv + place + 1, (size_t)((*argc)-- - place) * sizeof *argv);
+}
+
+/* A test's name may be that of a folder too, so a model's file comes first. */
+static bool take_folder(invocation *invocation, int file_place, int *argc, char **argv) {
+    int place = file_place < *argc ? file_place : find_operand(NULL, *argc, argv);
+    if (strcmp(argv[1], AO_TEST_SUBCOMMAND) != 0 || place == *argc || !folder_exists(argv[place]))
+        return false;
+    invocation->folder = argv[place];
+    json_object_del(invocation->json, "model");
+    remove_argument(argc, argv, place);
+    return true;
+}
+
 bool language_load_model(invocation *invocation, int *argc, char **argv) {
-    int place = find_model_file(invocation->languages, *argc, argv);
+    int place = find_operand(invocation->languages, *argc, argv);
+    if (take_folder(invocation, place, argc, argv)) return true;
     const ao_language *language = place < *argc ? language_of_file(invocation->languages, argv[place]) : NULL;
     text problem = {0};
     if (!language) add_file_needed(&problem, invocation->languages);
+    if (!language && !strcmp(argv[1], AO_TEST_SUBCOMMAND))
+        text_add(&problem, "; test also takes a folder that exists");
     loaded = language ? load(invocation, language, argv[place], &problem) : NULL;
     if (!loaded) {
         json_object_del(invocation->json, "model");
@@ -104,22 +125,101 @@ bool language_load_model(invocation *invocation, int *argc, char **argv) {
         text_free(&problem);
         return false;
     }
-    memmove(argv + place, argv + place + 1, (size_t)((*argc)-- - place) * sizeof *argv);
+    remove_argument(argc, argv, place);
     invocation->program.model = loaded;
     json_put(invocation->json, "model", json_text(loaded->name));
     return true;
 }
 
+static bool accepts_settings(const ao_model *model, const char *settings, problem *problem) {
+    context context = {0};
+    bool accepted =
+        context_set_all(&context, settings, problem) && model_accepts(model, &context, &(size_t){0}, problem);
+    context_free(&context);
+    return accepted;
+}
+
+static bool join_settings(const invocation *invocation, text *joined, problem *problem) {
+    FOR_EACH(setting, invocation->flags.settings) {
+        if (!string_is_printable(*setting))
+            return problem_set(problem, "--set: \"%.80s\" is not printable text", *setting);
+        if (strchr(*setting, ';'))
+            return problem_set(
+                problem,
+                "--set: a test's option cannot hold \";\", as \"%.80s\" does; give each its own --set",
+                *setting);
+        text_format(joined, "%s%s", joined->size ? ";" : "", *setting);
+    }
+    return !joined->size || invocation->folder ||
+           accepts_settings(invocation->program.model, joined->bytes, problem);
+}
+
+static bool has_subcommand(const ao_language *language, const ao_subcommand *wanted) {
+    for (const ao_subcommand *each = language ? language->subcommands : NULL; each && each->name; each++)
+        if (each == wanted) return true;
+    return false;
+}
+
+/* Those of the subcommand's language. The list ends with NULL. */
+static bool list_files(const invocation *invocation, const ao_subcommand *subcommand, paths *files,
+                       problem *problem) {
+    if (!folder_list(invocation->folder, "", files, problem)) return false;
+    size_t kept = 0;
+    FOR_EACH(path, files->list)
+        if (has_subcommand(language_of_file(invocation->languages, *path), subcommand))
+            files->list.items[kept++] = *path;
+    files->list.count = kept;
+    vector_push(files->list, NULL);
+    return true;
+}
+
 void language_run_subcommand(invocation *invocation, const ao_subcommand *subcommand) {
+    text settings = {0};
+    paths files = {0};
+    problem problem;
     vector_push(invocation->flags.operands, NULL);
-    ao_invocation call = {.model = invocation->program.model,
-                          .operands = invocation->flags.operands.items,
-                          .stream = invocation->stream,
-                          .json = invocation->json};
-    invocation->status = subcommand->passes(&call) ? VERDICT_PASS : VERDICT_FAIL;
-    invocation->runs = call.runs;
-    if (call.problem.size) conclude_error_text(invocation, subcommand->name, call.problem.bytes);
-    text_free(&call.problem);
+    if (join_settings(invocation, &settings, &problem) &&
+        (!invocation->folder || list_files(invocation, subcommand, &files, &problem))) {
+        ao_invocation call = {.model = invocation->program.model,
+                              .operands = invocation->flags.operands.items,
+                              .stream = invocation->stream,
+                              .json = invocation->json,
+                              .settings = settings.bytes,
+                              .folder = invocation->folder,
+                              .files = files.list.items,
+                              .tool = invocation};
+        invocation->status = subcommand->passes(&call) ? VERDICT_PASS : VERDICT_FAIL;
+        invocation->runs = call.runs;
+        if (call.problem.size) conclude_error_text(invocation, subcommand->name, call.problem.bytes);
+        text_free(&call.problem);
+    } else {
+        conclude_error(invocation, "usage", &problem);
+    }
+    paths_free(&files);
+    text_free(&settings);
+}
+
+bool ao_invocation_load(ao_invocation *call, const char *path) {
+    const ao_language *language = language_of_file(call->tool->languages, path);
+    if (loaded || !language) fatal("%s cannot be loaded as this process's one model", path);
+    call->model = loaded = load(call->tool, language, path, &call->problem);
+    problem problem;
+    if (!loaded) return false;
+    if (model_is_valid(loaded, &problem) &&
+        (!call->settings || accepts_settings(loaded, call->settings, &problem)))
+        return true;
+    text_format(&call->problem, "%s: %s", path, problem.text);
+    return false;
+}
+
+void ao_invocation_add_case(ao_invocation *call, ao_case added) {
+    text headline = {0};
+    if (added.report) text_add_bytes(&headline, added.report, strcspn(added.report, "\n"));
+    junit_add(&call->tool->junit, added.group,
+              (junit_case){added.name, added.has_failed ? VERDICT_FAIL : VERDICT_PASS, "test",
+                           text_string(&headline), added.report, added.seconds});
+    call->tool->case_start = clock_seconds();
+    text_free(&headline);
 }
 
 json_t *ao_json_text(const char *text) {

@@ -122,6 +122,10 @@ static bool is_without_model(const ao_language *const *languages, const char *su
     return false;
 }
 
+static uint64_t hosted_flags(const ao_subcommand *subcommand) {
+    return JSON_ALONE | (strcmp(subcommand->name, AO_TEST_SUBCOMMAND) ? 0 : FLAG(SET) | FLAG(JUNIT));
+}
+
 static void print_help(text *out, const invocation *invocation, found_subcommand found) {
     const program *program = &invocation->program;
     const ao_language *const *languages = invocation->languages;
@@ -134,7 +138,13 @@ static void print_help(text *out, const invocation *invocation, found_subcommand
         text_format(out, "%s %s", program->called, found.hosted->name);
     else
         print_invocation(out, program, found.hosted->name);
-    text_format(out, " %s [--json]\n", found.hosted->operands);
+    if (hosted_flags(found.hosted) == JSON_ALONE) {
+        text_format(out, " %s [--json]\n", found.hosted->operands);
+        return;
+    }
+    text_format(out, " %s [FLAGS]\n       %s %s DIR %s [FLAGS]\n\n", found.hosted->operands, program->called,
+                found.hosted->name, found.hosted->operands);
+    flags_print_help(out, hosted_flags(found.hosted));
 }
 
 static void print_version(text *out, const invocation *invocation) {
@@ -199,7 +209,7 @@ static bool dispatch(invocation *invocation, int argc, char **argv, problem *pro
     }
     if (!find_subcommand(invocation, argv[1], &found, problem) ||
         !flags_parse(&invocation->flags, argc - 1, argv + 1,
-                     found.core ? found.core->flags | HARMLESS : JSON_ALONE, problem))
+                     found.core ? found.core->flags | HARMLESS : hosted_flags(found.hosted), problem))
         return false;
     if (has_flag(invocation, FLAG_HELP)) {
         print_help(&help, invocation, found);

@@ -17,8 +17,28 @@ typedef struct ao_invocation {
     FILE *stream;                /* for people */
     struct json_t *json;         /* Jansson's object that --json prints, with its list "failures" */
     uint64_t runs;
-    ao_text problem; /* anything added to it is an error, with exit status 2 */
+    ao_text problem;      /* anything added to it is an error, with exit status 2 */
+    const char *settings; /* from --set, as "KEY=VALUE;KEY=VALUE"; or NULL */
+    /* If a folder stands in place of the model's file: it, and the language's files below it, which end with
+     * NULL. No model is loaded then. */
+    const char *folder, *const *files;
+    struct invocation *tool; /* for the functions below */
 } ao_invocation;
+
+/* Makes one of the `files` the model. A process can do so only once. False comes with a problem. */
+bool ao_invocation_load(ao_invocation *invocation, const char *path);
+
+/* A test's result, for --junit. */
+typedef struct ao_case {
+    const char *group, *name;
+    bool has_failed;
+    const char *report; /* or NULL */
+    double seconds;
+} ao_case;
+void ao_invocation_add_case(ao_invocation *invocation, ao_case added);
+
+/* The subcommand of this name also takes --set and --junit, and a folder in place of the model's file. */
+#define AO_TEST_SUBCOMMAND "test"
 
 /* It takes any number of operands, and the flag --json. */
 typedef struct ao_subcommand {

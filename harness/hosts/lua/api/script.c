@@ -188,6 +188,7 @@ static ao_script_config read_config(lua_State *lua, int index) {
                   {"horizon_us", SETTING_INTEGER, &config.horizon_us});
     if (lua_istable(lua, index) && lua_getfield(lua, index, "horizon_us") && config.horizon_us < 1)
         mistake(lua, "a script's \"horizon_us\" must be above 0; leave it out to keep the model's");
+    config.set = test_settings(config.set);
     return config;
 }
 

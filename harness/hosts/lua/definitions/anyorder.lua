@@ -27,7 +27,7 @@
 ---@field setup? fun()
 ---@field scenarios? anyorder.Scenario[]
 ---@field options? anyorder.Option[]
----@field tests? table<string, fun()>
+---@field tests? table<string, fun()|anyorder.Test>
 ---@field max_memory_mb? integer of each node; default 256
 ---@field max_instructions? integer of each call into Lua; default 50,000,000
 
@@ -433,6 +433,10 @@ function ao.library() end
 function ao.mistake(format, ...) end
 
 -- In tests
+
+---@class anyorder.Test
+---@field run fun()
+---@field fails? string the test must fail, with this text in its report
 
 ---@class anyorder.ScriptConfig
 ---@field scenario? string
