@@ -39,7 +39,7 @@ static const struct {
     [FLAG_TRACE] = {"trace", NULL, "show every event, with its cause and its place in the source"},
     [FLAG_STACKS] = {"stacks", NULL, "the same, with call stacks"},
     [FLAG_BREAK] = {"break", "EVENT",
-                    "stop under gdb in a handler: a step's number, or such as 'A->B Pay #2'"},
+                    "stop in the debugger in a handler: a step's number, or such as 'A->B Pay #2'"},
     [FLAG_WRITE_LOG] = {"write-log", "FILE", "write the commands as a log, with checkpoints"},
     [FLAG_WRITE_SNAPSHOT] = {"write-snapshot", "FILE",
                              "write the nodes' stores at the end, as the start of a log"},

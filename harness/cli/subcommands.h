@@ -29,9 +29,9 @@ void shrink_failure(invocation *invocation, const char *name, finding *finding);
 bool replay_expand(const char *operand, paths *found, problem *problem);
 
 #define DEBUGGEE_ARGUMENT "--internal-debuggee"
-/* Becomes gdb, stopped at the event. Returns only with an error. */
+/* Stops at the event in the debugger of the model's language, or else becomes gdb. */
 void debug_source(invocation *invocation, const source *source);
-/* What gdb then runs: the schedule in this very process. */
+/* What is then debugged: the schedule in this very process. */
 int debuggee_main(const ao_model *model, const char *schedule_path, const char *step_and_horizon);
 
 #endif

@@ -66,7 +66,7 @@ static int store_put(lua_State *lua) {
 static int store_get(lua_State *lua) {
     size_t size;
     const char *key = argument_text(lua, 1), *value = ao_store_get(node_to_read(lua, 2), key, &size);
-    wire_push(lua, value, size);
+    wire_push_stored(lua, value, size);
     return 1;
 }
 

@@ -72,6 +72,7 @@ static int call_and_keep(lua_State *lua) {
 static void run_in_node(lua_State *lua, void *argument) {
     const node_call *node_call = argument;
     lua_State *coroutine = state_of(lua)->spare;
+    state_keep_site(state_of(lua));
     lua_pushcfunction(coroutine, call_and_keep);
     if (luaL_loadbufferx(coroutine, code.bytes, code.size, "call", "b")) lua_error(coroutine);
     copy_inputs(node_call, coroutine);

@@ -1,9 +1,12 @@
-/* Writes Lua values as fields. Every table is a map, so that a path can name any entry. */
+/* Writes Lua values as fields. Every table is a map, so that a path can name any entry, and one whose keys
+ * are 1, 2, 3 and so on is only shown as a list. */
 #include "lua/data/fields.h"
 
 #include "lua/api/modules.h"
 #include "lua/data/wire.h"
 #include "lua/repeatable/keys.h"
+
+#include <anyorder/interpreter.h>
 
 enum { DEFAULT_DECIMALS = 6, MOST_DECIMALS = 17, MAX_FIELDS = 1000000 };
 
@@ -59,15 +62,24 @@ static const char *name_of_key(lua_State *lua, int table, int key) {
     return name.bytes;
 }
 
-static void write_entries(writer *writer, int table, int depth) {
+static bool is_integer(lua_State *lua, int index, lua_Integer integer) {
+    return lua_isinteger(lua, index) && lua_tointeger(lua, index) == integer;
+}
+
+/* Returns whether they make a list, which may be empty. */
+static bool write_entries(writer *writer, int table, int depth) {
     lua_State *lua = writer->lua;
     int top = lua_gettop(lua), last = top + keys_push(lua, table);
+    bool is_list = last == top || (is_integer(lua, top + 1, 1) && is_integer(lua, last, last - top));
     for (int key = top + 1; key <= last; key++, lua_settop(lua, last)) {
         lua_pushvalue(lua, key);
         if (lua_rawget(lua, table) <= LUA_TTABLE)
             write_value(writer, name_of_key(lua, table, key), last + 1, depth + 1);
+        else
+            is_list = false;
     }
     lua_settop(lua, top);
+    return is_list;
 }
 
 static void write_table(writer *writer, const char *name, int table, int depth) {
@@ -83,7 +95,8 @@ static void write_table(writer *writer, const char *name, int table, int depth) 
         return;
     }
     ao_field_open(writer->out, name, mark == MARK_SET ? AO_SET : AO_MAP);
-    write_entries(writer, mark ? lua_gettop(writer->lua) : table, depth);
+    if (write_entries(writer, mark ? lua_gettop(writer->lua) : table, depth))
+        ao_field_show_as_list(writer->out);
     ao_field_close(writer->out);
 }
 
@@ -112,11 +125,10 @@ static void write_value(writer *writer, const char *name, int index, int depth) 
         ao_field_int(writer->out, name, whole);
     else if (type == LUA_TNUMBER)
         write_float(writer, name, lua_tonumber(lua, index));
+    else if (type == LUA_TBOOLEAN)
+        ao_field_boolean(writer->out, name, lua_toboolean(lua, index));
     else if (type != LUA_TSTRING)
-        ao_field_text(writer->out, name,
-                      type != LUA_TBOOLEAN        ? NULL
-                      : lua_toboolean(lua, index) ? "true"
-                                                  : "false");
+        ao_field_text(writer->out, name, NULL);
     else if (strlen(lua_tostring(lua, index)) == lua_rawlen(lua, index))
         ao_field_text(writer->out, name, lua_tostring(lua, index));
     else
@@ -129,13 +141,21 @@ int fields_require_decimals(lua_State *lua, int64_t decimals) {
     return (int)decimals;
 }
 
-void fields_write(lua_State *lua, int index, int decimals, ao_fields *out) {
-    writer writer = {lua, out, 0, decimals};
+/* Returns whether it is a list. */
+static bool write_root(writer *writer, int index) {
+    lua_State *lua = writer->lua;
     index = lua_absindex(lua, index);
-    if (lua_istable(lua, index) && !fields_unwrap(lua, index))
-        write_entries(&writer, index, 0);
-    else if (!lua_isnil(lua, index))
-        write_value(&writer, "value", index, 0);
+    if (lua_istable(lua, index) && !fields_unwrap(lua, index)) return write_entries(writer, index, 0);
+    if (!lua_isnil(lua, index)) write_value(writer, "value", index, 0);
+    return false;
+}
+
+void fields_write(lua_State *lua, int index, int decimals, ao_fields *out) {
+    write_root(&(writer){lua, out, 0, decimals}, index);
+}
+
+void fields_write_payload(lua_State *lua, int index, ao_fields *out) {
+    if (write_root(&(writer){lua, out, 0, UNSTATED_DECIMALS}, index)) ao_field_show_as_list(out);
 }
 
 static int field_varies(lua_State *lua) {

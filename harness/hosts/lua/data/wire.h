@@ -15,6 +15,9 @@ void wire_add(ao_text *out, lua_State *lua, int index, wire_mode mode);
 const ao_text *wire_encode(lua_State *lua, int index, wire_mode mode);
 /* Pushes the value. No bytes are nil, and text that is no literal is a mistake. */
 void wire_push(lua_State *lua, const char *text, size_t size);
+/* The same for what a store holds, which a person may have written: text that is no literal, and does not
+ * start like a table or a quoted string, is pushed as the string that it is. */
+void wire_push_stored(lua_State *lua, const char *text, size_t size);
 
 /* Refuses a table that lies too deep. */
 void wire_check_nesting(lua_State *lua, int depth);

@@ -6,7 +6,9 @@ enum { BATCH = 32 };
 
 static _Noreturn void refuse(lua_State *lua, const value_reader *reader) {
     int size = (int)(reader->end - reader->start);
-    mistake(lua, "a stored or sent value is not a Lua literal, at byte %d of: %.*s",
+    mistake(lua,
+            "a stored or sent value is not a Lua literal, at byte %d of: %.*s\n  a string that starts with { "
+            "or \" needs quotes of its own",
             (int)(reader->at - reader->start) + 1, size < 200 ? size : 200, reader->start);
 }
 
@@ -68,4 +70,18 @@ void wire_push(lua_State *lua, const char *text, size_t size) {
     value_reader reader = {text, text, text + size};
     push_value(lua, &reader, 0);
     if (!value_read_end(&reader)) refuse(lua, &reader);
+}
+
+void wire_push_stored(lua_State *lua, const char *text, size_t size) {
+    size_t blanks = 0;
+    while (blanks < size && text[blanks] == ' ') blanks++;
+    bool is_literal = !size || (blanks < size && (text[blanks] == '{' || text[blanks] == '"'));
+    if (!is_literal) {
+        value_reader reader = {text, text, text + size};
+        is_literal = value_read(&reader, &(value){0}) && value_read_end(&reader);
+    }
+    if (is_literal)
+        wire_push(lua, text, size);
+    else
+        lua_pushlstring(lua, text, size);
 }

@@ -54,6 +54,7 @@ static bool has_died(lua_State *coroutine) {
 static int resume(lua_State *lua) {
     lua_State *coroutine = lua_tothread(lua, 1);
     bool was_alive = coroutine && !has_died(coroutine);
+    if (was_alive) state_watch_lines(coroutine);
     int count = call_original(lua);
     if (was_alive && has_died(coroutine)) origin_note(lua, coroutine);
     return count;

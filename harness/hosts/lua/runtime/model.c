@@ -6,8 +6,12 @@
 #include "lua/repeatable/keys.h"
 #include "lua/runtime/c_modules.h"
 #include "lua/runtime/chunk.h"
+#include "lua/runtime/debugger.h"
+#include "lua/runtime/stack.h"
+#include "lua/runtime/words.h"
 #include "lua/runtime/world.h"
 
+#include <anyorder/interpreter.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <time.h>
@@ -108,7 +112,8 @@ static void read_model(lua_State *lua, void *unused) {
     READ_SETTINGS(lua, table, {"name", SETTING_TEXT, &model.name}, {"summary", SETTING_TEXT, &model.summary},
                   {"rules", SETTING_COUNT, &model.rules}, {"rules_files", SETTING_TABLE, NULL},
                   {"setup", SETTING_FUNCTION, NULL}, {"scenarios", SETTING_TABLE, NULL},
-                  {"options", SETTING_TABLE, NULL}, {"tests", SETTING_TABLE, NULL}, {"c_modules", SETTING_NAMES, &the_c_modules},
+                  {"options", SETTING_TABLE, NULL}, {"tests", SETTING_TABLE, NULL},
+                  {"c_modules", SETTING_NAMES, &the_c_modules},
                   {"max_memory_mb", SETTING_INTEGER, &the_limits.memory_mb},
                   {"max_instructions", SETTING_INTEGER, &the_limits.instructions});
     if (!model.name || !*model.name) mistake(lua, "the model needs a name");
@@ -122,6 +127,11 @@ static void read_model(lua_State *lua, void *unused) {
 }
 
 const ao_model *model_load(const char *path, ao_text *problem) {
+    static const ao_interpreter interpreter = {.add_stack = stack_add_running,
+                                               .break_in = debugger_break_in,
+                                               .translate = words_translate,
+                                               .has_slow_steps = true};
+    ao_set_interpreter(&interpreter);
     setenv("TZ", "UTC0", true); /* for os.date() and os.time() */
     tzset();
     source_set_model_file(path);

@@ -51,6 +51,7 @@ void node_run_spare(state *state, int arguments) {
 static void call_handler(lua_State *lua, void *argument) {
     const delivery *delivery = argument;
     state *state = state_of(lua);
+    if (delivery->handler->is_own) state_keep_site(state);
     lua_rawgeti(state->spare, LUA_REGISTRYINDEX, delivery->handler->function);
     node_run_spare(state,
                    push_arguments(state->spare, delivery->message, delivery->handler->takes_payload_only));
@@ -81,7 +82,7 @@ static bool is_ready(ao_node *node, const ao_message *command) {
 static void write_payload(lua_State *lua, void *argument) {
     const delivery *delivery = argument;
     push_payload(lua, delivery->message);
-    fields_write(lua, -1, UNSTATED_DECIMALS, delivery->out);
+    fields_write_payload(lua, -1, delivery->out);
 }
 
 /* The set-up state does it, so that a trace leaves the nodes' memory alone. */
@@ -151,10 +152,13 @@ static void add_to_world(node *node, ao_site site, ao_node_config config) {
     config.user = node;
     node->handle = ao_add_node_at(site, ao_current_world(), config);
     ao_add_memory(node->handle, (ao_memory){.reset = reset, .user = node});
-    for (handler *each = node->handlers; each; each = each->next)
+    for (handler *each = node->handlers; each; each = each->next) {
+        /* A file may have said that it is a library since it declared the handler. */
+        if (!place_is_own(each->site)) each->is_own = false, each->site = site;
         ao_on_at(
             each->site, node->handle, each->type,
             (ao_handler){handle, each->ready ? is_ready : NULL, each->optional, describe, each, each->allow});
+    }
 }
 
 static int add_node(lua_State *lua) {
@@ -196,6 +200,7 @@ static int on(lua_State *lua) {
                   {"allow", SETTING_ALLOW, &declared.allow}, {"site", SETTING_FUNCTION, NULL});
     if (!lua_istable(lua, 3) || !lua_getfield(lua, 3, "site")) lua_settop(lua, 2);
     declared.site = place_of_function(lua);
+    declared.is_own = place_is_own_function(lua);
     lua_settop(lua, 2);
     declared.takes_payload_only = has_one_parameter_at_most(lua);
     declared.function = luaL_ref(lua, LUA_REGISTRYINDEX);

@@ -58,6 +58,25 @@ ao_site place_of_function(lua_State *lua) {
                                          : place_of_caller(lua);
 }
 
+ao_site place_of_line(lua_State *lua, lua_Debug *event) {
+    lua_getinfo(lua, "S", event);
+    const source *source = source_of_chunk(event->source);
+    return source && !source->is_library ? (ao_site){source->path, event->currentline} : (ao_site){0};
+}
+
+bool place_is_own(ao_site site) {
+    const source *source = site.file ? source_find(site.file) : NULL;
+    return source && !source->is_library;
+}
+
+bool place_is_own_function(lua_State *lua) {
+    lua_Debug function;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &function);
+    const source *source = source_of_chunk(function.source);
+    return source && !source->is_library;
+}
+
 /* Lua cuts a long path short, so only its end is compared. */
 static const char *after_site(const char *message, ao_site site) {
     char ending[300];

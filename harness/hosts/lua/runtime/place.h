@@ -13,6 +13,13 @@ uint64_t place_of_stack(lua_State *lua, ao_site *site);
  * library. */
 ao_site place_of_function(lua_State *lua);
 
+/* The line of a hook's event, unless that is in a library. */
+ao_site place_of_line(lua_State *lua, lua_Debug *event);
+/* Whether the site is in a file of the model that is no library. */
+bool place_is_own(ao_site site);
+/* The same for where the function on top of the stack is defined. */
+bool place_is_own_function(lua_State *lua);
+
 /* The caller's place, unless a handler is running with no trace to show it in. */
 static inline ao_site here(lua_State *lua) {
     return state_of(lua)->phase != IN_HANDLER || ao_tracing() ? place_of_caller(lua) : (ao_site){0};

@@ -7,12 +7,13 @@
 #include "lua/runtime/origin.h"
 #include "lua/runtime/place.h"
 
+#include <anyorder/interpreter.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400 };
+enum { INSTRUCTIONS_PER_HOOK = 1000, COLLECTOR_PAUSE_PERCENT = 400, MAX_LIBRARY_LINES = 100000 };
 
 limits the_limits = {.memory_mb = 256, .instructions = 50000000};
 state *running_state;
@@ -71,9 +72,20 @@ static int end_with_error(lua_State *lua) {
     state_abandon(state_of(lua));
 }
 
+static void hook(lua_State *lua, lua_Debug *event);
+
+static void pass_line(lua_State *lua, lua_Debug *event) {
+    const state *state = state_of(lua);
+    if (state->notes_lines) place_note_line(lua, event);
+    if (state->on_line && state->phase == IN_HANDLER)
+        state->on_line(lua, place_of_line(lua, event));
+    else if (!state->notes_lines)
+        lua_sethook(lua, hook, lua_gethookmask(lua) & ~LUA_MASKLINE, INSTRUCTIONS_PER_HOOK);
+}
+
 static void hook(lua_State *lua, lua_Debug *event) {
     if (event->event == LUA_HOOKLINE) {
-        place_note_line(lua, event);
+        pass_line(lua, event);
         return;
     }
     check_memory(lua);
@@ -89,6 +101,26 @@ void state_count_instructions(lua_State *thread) {
     lua_sethook(thread, hook, lua_gethookmask(thread) | LUA_MASKCOUNT, INSTRUCTIONS_PER_HOOK);
 }
 
+void state_watch_lines(lua_State *coroutine) {
+    const state *state = state_of(coroutine);
+    if (!state->on_line || state->phase != IN_HANDLER) return;
+    if (!(lua_gethookmask(coroutine) & LUA_MASKLINE))
+        lua_sethook(coroutine, hook, lua_gethookmask(coroutine) | LUA_MASKLINE, INSTRUCTIONS_PER_HOOK);
+    if (lua_status(coroutine) != LUA_YIELD) return;
+    ao_site site = place_of_caller(coroutine);
+    state->on_line(coroutine, place_is_own(site) ? site : (ao_site){0});
+}
+
+static void place_step(lua_State *thread, ao_site site) {
+    state *state = state_of(thread);
+    if (site.file) ao_place_step(site);
+    if (site.file || ++state->library_lines == MAX_LIBRARY_LINES) state->on_line = NULL;
+}
+
+void state_keep_site(state *state) {
+    if (state->on_line == place_step) state->on_line = NULL;
+}
+
 /* Lua allows this in a signal handler. */
 static void start_counting(void *watched) {
     const state *state = watched;
@@ -99,7 +131,8 @@ static void start_counting(void *watched) {
 /* A coroutine inherits the hook of the one that makes it. */
 static void set_hooks(state *state, phase phase) {
     bool is_searching = phase != IN_FILE && phase != IN_TEST && !ao_tracing();
-    int mask = coverage_is_wanted() ? LUA_MASKCOUNT | LUA_MASKLINE : is_searching ? 0 : LUA_MASKCOUNT;
+    state->notes_lines = coverage_is_wanted();
+    int mask = state->notes_lines ? LUA_MASKCOUNT | LUA_MASKLINE : is_searching ? 0 : LUA_MASKCOUNT;
     lua_sethook(state->main, hook, mask, INSTRUCTIONS_PER_HOOK);
     lua_sethook(state->spare, hook, mask, INSTRUCTIONS_PER_HOOK);
     if (!mask) watchdog_start(start_counting);
@@ -175,7 +208,13 @@ bool state_try(state *state, phase phase, state_work *work, void *argument) {
 
 bool state_run(state *state, phase phase, state_work *work, void *argument) {
     if (state->is_abandoned) return false;
-    if (state_try(state, phase, work, argument)) return true;
+    if (phase == IN_HANDLER && !state->on_line && ao_tracing()) {
+        state->on_line = place_step;
+        state->library_lines = 0;
+    }
+    bool went_well = state_try(state, phase, work, argument);
+    if (phase == IN_HANDLER) state_keep_site(state);
+    if (went_well) return true;
     ending_end_run(&state->ending, (ao_site){0});
     return false;
 }
@@ -189,6 +228,7 @@ void state_call(lua_State *lua, int arguments, int results) {
 }
 
 bool state_resume(lua_State *coroutine, lua_State *from, int arguments) {
+    state_watch_lines(coroutine);
 #if LUA_VERSION_NUM >= 504
     int results;
     int status = lua_resume(coroutine, from, arguments, &results);

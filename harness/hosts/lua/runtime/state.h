@@ -31,6 +31,10 @@ typedef struct limits {
 } limits;
 extern limits the_limits;
 
+/* Is told of each line that a handler runs, and of the line at which a coroutine goes on. The site is empty
+ * in a library. */
+typedef void line_watcher(lua_State *thread, ao_site site);
+
 typedef struct state {
     arena arena;
     lua_State *main;
@@ -41,6 +45,9 @@ typedef struct state {
     jmp_buf *exit_point;
     bool is_used, is_abandoned;
     bool is_rehearsing, has_needed_run; /* a call that needs a run then raises an error, and is noted */
+    bool notes_lines;                   /* for coverage */
+    line_watcher *on_line;              /* or NULL */
+    int library_lines;                  /* that this step has run before any of the model's own */
     struct c_module *c_modules;
     ending ending;
     struct world *world; /* NULL outside a world */
@@ -70,6 +77,11 @@ bool state_run(state *state, phase phase, state_work *work, void *argument);
 void state_call(lua_State *lua, int arguments, int results);
 /* The same in a coroutine, or resumes one. Returns whether it finished. */
 bool state_resume(lua_State *coroutine, lua_State *from, int arguments);
+/* Call it before a coroutine is resumed, so that `on_line` learns of its lines. */
+void state_watch_lines(lua_State *coroutine);
+/* In a traced run, a step is placed at the first line that it runs outside libraries. This keeps its
+ * handler's site instead. */
+void state_keep_site(state *state);
 /* The watchdog knows only the main and the spare coroutine, so each other one always counts. */
 void state_count_instructions(lua_State *thread);
 /* Replaces the spare coroutine, once a handler is waiting in it. */
