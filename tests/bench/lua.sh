@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The Lua models: the slowest of five searches for each bug, and 200,000 runs of the mended code.
+# The Lua models: the slowest of five searches for each bug, and 200,000 runs of the mended code. Then the
+# shrinking of a finding that needs twelve faults.
 # shellcheck source=../bench/bench.sh
 source "$ROOT/tests/bench/bench.sh"
 
@@ -22,3 +23,16 @@ heading Model Bugs 'Most seconds to find' 'To shrink' 'Most faults left' 'Mended
     echo lua-table
     basename -s .lua "$ROOT"/model/recipes/*.lua
 } | on_each_core measure
+
+# Twelve of the faults are needed, so each pass of the shrinker searches in vain.
+cp -r "$ROOT/model/lua-table" table
+cp "$ROOT/tests/bench/repeats.lua" table
+{
+    printf 'anyorder 1\nmodel lua-table rules 1\n'
+    for number in $(seq 14); do echo "duplicate sender->counter Count #$number after $((number * 37))ms"; done
+} >repeats.order
+exits 1 "$BIN/anyorder" shrink table/repeats.lua repeats.order --json
+echo
+heading Model 'Faults found' 'After shrinking' Runs 'Seconds to shrink'
+row 'lua-table with a counter' "$(json '.failures[0].found_faults')" "$(json '.failures[0].faults')" "$(json .runs)" \
+    "$(calculate "$(json '.failures[0].shrink_seconds')")"
