@@ -95,10 +95,10 @@ typedef struct fault_row {
     length_kind length;
     uint32_t highest_value;               /* values start at 1; 0 if it has none */
     uint8_t swarm_weight, uniform_weight; /* in those profiles of noise */
-    void (*strike)(ao_node *node, const ao_fault *fault);
-    int64_t longest_us; /* 0 if only the contract bounds it */
     bool needs_transport;
     bool shares_keyword; /* with the row before it */
+    void (*strike)(ao_node *node, const ao_fault *fault);
+    int64_t longest_us; /* 0 if only the contract bounds it */
 } fault_row;
 
 extern fault_row fault_rows[MAX_FAULT_KINDS];
