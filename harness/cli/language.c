@@ -201,7 +201,8 @@ void language_run_subcommand(invocation *invocation, const ao_subcommand *subcom
 
 bool ao_invocation_load(ao_invocation *call, const char *path) {
     const ao_language *language = language_of_file(call->tool->languages, path);
-    if (loaded || !language) fatal("%s cannot be loaded as this process's one model", path);
+    if (loaded || !language || !language->load)
+        fatal("%s cannot be loaded as this process's one model", path);
     call->model = loaded = load(call->tool, language, path, &call->problem);
     problem problem;
     if (!loaded) return false;

@@ -39,10 +39,11 @@ exits 1 "$anyorder" replay till.lua late.order --break 'till timer WaitOver #1' 
 stops '16 17'
 says 'local answer = nil'
 
-# Nothing that is typed ends the session or changes the run.
-debug 1 prnt print 'print 1 +' 'print nothing.here' 'print ao.commit()' 'until x' 'step 2' '' help 'print ao.now()'
-says 'did you mean "print"' 'needs an expression' 'error: print:1:' "global 'nothing'" 'may only read' 'needs the number' \
-    'takes nothing' 'across coroutines'
+# A slip does not end the session.
+debug 1 prnt print 'print 1 +' 'print nothing.here' 'print ao.commit()' 'p ao.nwo()' \
+    'until x' 'step 2' '' help 'print ao.now()'
+says 'did you mean "print"' 'needs an expression' 'error: print:1:' "global 'nothing'" 'belongs in a handler' 'needs the number' \
+    'did you mean "now"' 'takes nothing' 'across coroutines'
 grep -qx 0 stdout || fail "the session ended early"
 exits 0 "$anyorder" run till.lua --break 1 --json </dev/null
 json_is .verdict pass

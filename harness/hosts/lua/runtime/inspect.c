@@ -175,7 +175,7 @@ static void set_environment(lua_State *lua, const stack_frame *frame) {
     lua_setupvalue(lua, -2, 1);
 }
 
-/* It runs as a check does, and a call that belongs in a handler is an ordinary error. */
+/* It runs as a check does, so it cannot act. */
 static bool evaluate(lua_State *lua, const stack_frame *frame, const char *expression) {
     state *state = state_of(lua);
     ao_text code = {0};
@@ -186,12 +186,10 @@ static bool evaluate(lua_State *lua, const stack_frame *frame, const char *expre
     set_environment(lua, frame);
     phase outer = state->phase;
     state->phase = IN_CHECK;
-    state->is_rehearsing = true, state->has_needed_run = false;
+    state->inspected = state->exit_point;
     status = lua_pcall(lua, 0, LUA_MULTRET, 0);
-    state->is_rehearsing = false;
+    state->inspected = NULL;
     state->phase = outer;
-    if (status != LUA_OK && state->has_needed_run)
-        lua_pushliteral(lua, "an expression may only read, as a check does");
     return status == LUA_OK;
 }
 

@@ -38,6 +38,9 @@ void mistake(lua_State *lua, const char *format, ...) {
     va_start(arguments, format);
     ao_text_vformat(begin_ending(lua, AO_MISTAKE, NULL, place_of_caller(lua)), format, arguments);
     va_end(arguments);
+    const state *state = state_of(lua);
+    if (state->inspected && state->inspected == state->exit_point)
+        luaL_error(lua, "%s", state->ending.message.bytes);
     state_abandon(state_of(lua));
 }
 

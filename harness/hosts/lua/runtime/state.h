@@ -45,9 +45,10 @@ typedef struct state {
     jmp_buf *exit_point;
     bool is_used, is_abandoned;
     bool is_rehearsing, has_needed_run; /* a call that needs a run then raises an error, and is noted */
-    bool notes_lines;                   /* for coverage */
-    line_watcher *on_line;              /* or NULL */
-    int library_lines;                  /* that this step has run before any of the model's own */
+    jmp_buf *inspected; /* the `exit_point` under which the debugger evaluates; a mistake is an error there */
+    bool notes_lines;   /* for coverage */
+    line_watcher *on_line; /* or NULL */
+    int library_lines;     /* that this step has run before any of the model's own */
     struct c_module *c_modules;
     ending ending;
     struct world *world; /* NULL outside a world */

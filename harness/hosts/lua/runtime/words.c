@@ -14,7 +14,9 @@ static const struct {
                {"has no fields callback", "never calls ao.fields"},
                {"has a fields callback", "calls ao.fields"},
                {"start callback", "ao.on_start"},
-               {"callback", "function"}};
+               {"callback", "function"},
+               {" .order", " .order"},
+               {" .node", " .node"}};
 
 static bool is_in_name(char character) {
     return value_is_letter(character) || value_is_digit(character);
