@@ -130,8 +130,8 @@ ao_node *ao_add_node_at(ao_site site, ao_world *world, ao_node_config config);
 typedef struct ao_handler {
     void (*handle)(ao_node *node, const ao_message *message);
     /* Commands: while this says no, the command waits, and the node's later commands wait behind it. It is
-     * asked again after every event and, if it reads a clock, as time passes, so it must change nothing. A
-     * command still waiting at the end is `stuck`. */
+     * asked again after each of the node's handlers, after every event if it reads another node, and as time
+     * passes if it reads a clock. It must change nothing. A command still waiting at the end is `stuck`. */
     bool (*ready)(ao_node *node, const ao_message *command);
     bool optional; /* commands: the scenario is valid without any of them, so the shrinker may delete them */
     void (*describe)(const ao_message *message, ao_fields *out); /* shows the payload in traces */

@@ -66,6 +66,7 @@ void ao_restart_at(ao_site site, ao_node *node, ao_restart_config config) {
 }
 
 ao_start ao_last_start(const ao_node *node) {
+    node_note_read(node);
     return node ? node->last_start : (ao_start){0};
 }
 

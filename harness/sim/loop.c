@@ -108,12 +108,15 @@ void world_advance(ao_world *world, int64_t until_us, uint32_t max_steps) {
     uint64_t task = short_task(world);
     queue_entry next;
     while (!run->stopped && run->steps < max_steps) {
-        if (__builtin_expect(run->waiting_commands, 0)) {
-            readiness_ask_all(world, until_us);
+        if (__builtin_expect(run->has_watchers, 0)) {
+            readiness_ask_watchers(world, until_us);
             if (run->stopped) return;
         }
-        if (!queue_take(&clock->queue, until_us, &next)) return;
-        if (entry_is_live(&next)) happen(world, &next, task);
+        if (!queue_take(&clock->queue, until_us, &next)) {
+            if (!readiness_ask_all(world)) return;
+        } else if (entry_is_live(&next)) {
+            happen(world, &next, task);
+        }
     }
 }
 
@@ -149,7 +152,7 @@ void world_advance_one(ao_world *world) {
     queue_entry next;
     if (world_next_event(world) && queue_take(&world->clock->queue, INT64_MAX, &next))
         happen(world, &next, short_task(world));
-    if (world->run.waiting_commands) readiness_ask_all(world, last_time_us(world));
+    if (world->run.has_watchers) readiness_ask_watchers(world, last_time_us(world));
 }
 
 bool world_lasts_until(const ao_world *world, int64_t at_us) {

@@ -121,6 +121,7 @@ void ao_add_memory(ao_node *node, ao_memory memory) {
 }
 
 void *ao_state(ao_node *node) {
+    node_note_read(node);
     return node ? node->live_state : NULL;
 }
 
@@ -151,5 +152,7 @@ void *ao_user(void) {
 }
 
 ao_node *ao_find_at(ao_site site, const char *node) {
-    return require_node(world_required("ao_find"), site, node);
+    ao_node *found = require_node(world_required("ao_find"), site, node);
+    node_note_read(found);
+    return found;
 }

@@ -27,7 +27,7 @@ struct ao_node {
     bool plain;       /* nothing has to happen around its handlers */
     bool checked;     /* it has after-step checks */
     bool command_is_waiting;
-    bool ready_reads_clock; /* it did when it was last asked about that command */
+    bool ready_reads_clock, ready_reads_other; /* it did when it was last asked about that command */
     bool needs_start;
     struct route_slot *route_cache; /* its world's, since each send starts by reading it */
 
@@ -60,6 +60,12 @@ typedef struct nodes {
 void nodes_attach(ao_world *world);
 void nodes_add(ao_world *world, ao_node *node);
 ao_node *world_node(const ao_world *world, name_id name);
+
+/* Call it where the model reads a node, which may be NULL. */
+static inline void node_note_read(const ao_node *node) {
+    if (node && node != acting_node && node != node->world->run.running)
+        node->world->run.has_read_other = true;
+}
 
 static inline void node_enter(ao_node *node) {
     FOR_EACH(memory, node->memories)

@@ -1,6 +1,6 @@
-/* Asks `ready`. It may read any node and any clock, so it is asked again after every event. If it has read a
- * clock, it is also asked about the times before the next event; it changes nothing, so those may be tried in
- * any order. */
+/* Asks `ready`, and notes what it reads. One that reads only its own node is asked again after that node's
+ * handlers, and any other after every event. If it has read a clock, it is also asked about the times before
+ * the next event; it changes nothing, so those may be tried in any order. */
 #include "sim/readiness.h"
 
 #include "sim/command.h"
@@ -12,10 +12,13 @@
 /* The times that are tried lie a millisecond apart, or this part of the wait so far. */
 enum { WAIT_PARTS = 256 };
 
-static void set_waiting(ao_world *world, ao_node *node, bool waiting) {
-    world->run.waiting_commands += waiting ? 1 : -1;
+static void set_waiting(ao_node *node, bool waiting) {
     node->command_is_waiting = waiting;
     dispatch_prepare(node);
+}
+
+static bool is_watcher(const ao_node *node) {
+    return node->ready_reads_clock || node->ready_reads_other;
 }
 
 static bool is_ready(ao_world *world, ao_node *node) {
@@ -25,9 +28,11 @@ static bool is_ready(ao_world *world, ao_node *node) {
     given->message.size = given->command->json_size;
     visit visit = node_begin_visit(node, handler->user);
     world->inputs->asked = given;
-    world->clock->was_read = false;
+    world->clock->was_read = world->run.has_read_other = false;
     bool ready = handler->ready(node, &given->message);
     node->ready_reads_clock = world->clock->was_read;
+    node->ready_reads_other = world->run.has_read_other;
+    world->run.has_watchers |= !ready && is_watcher(node);
     world->inputs->asked = NULL;
     node_end_visit(node, visit);
     return ready;
@@ -42,14 +47,14 @@ static bool is_ready_quietly(ao_world *world, ao_node *node) {
 }
 
 static void stop_waiting(ao_world *world, ao_node *node) {
-    set_waiting(world, node, false);
+    set_waiting(node, false);
     event_schedule(world, node->first_command, world_now(world));
 }
 
 bool readiness_ask(ao_world *world, ao_node *node) {
     if (is_ready(world, node)) return true;
     world_record_event(world, RECORD_WAIT, node->first_command, HINDERED_NOT_READY);
-    set_waiting(world, node, true);
+    set_waiting(node, true);
     return false;
 }
 
@@ -63,6 +68,7 @@ static bool is_ready_at(ao_world *world, ao_node *node, int64_t at_us) {
     int64_t now_us = world_now(world);
     world->clock->now_us = at_us;
     bool ready = is_ready_quietly(world, node);
+    node->ready_reads_clock = true; /* as it did about the present */
     if (!world->run.stopped) world->clock->now_us = now_us;
     return ready;
 }
@@ -88,9 +94,12 @@ static bool can_be_asked(const ao_node *node) {
 /* Returns whether one that still waits has read a clock. */
 static bool ask_each_now(ao_world *world) {
     bool reads_clock = false;
+    world->run.has_watchers = false;
     FOR_EACH(node, world->nodes->all) {
-        if (!can_be_asked(*node)) continue;
-        if (is_ready_quietly(world, *node))
+        if (!(*node)->command_is_waiting || !is_watcher(*node)) continue;
+        if (!can_be_asked(*node))
+            world->run.has_watchers = true;
+        else if (is_ready_quietly(world, *node))
             stop_waiting(world, *node);
         else
             reads_clock |= (*node)->ready_reads_clock;
@@ -98,7 +107,7 @@ static bool ask_each_now(ao_world *world) {
     return reads_clock;
 }
 
-void readiness_ask_all(ao_world *world, int64_t until_us) {
+void readiness_ask_watchers(ao_world *world, int64_t until_us) {
     if (!ask_each_now(world)) return;
     const event *next = world_next_event(world);
     int64_t last_us = MIN(MIN(until_us, MAX_TIME_US), next ? next->due_us - 1 : INT64_MAX),
@@ -111,4 +120,14 @@ void readiness_ask_all(ao_world *world, int64_t until_us) {
     if (first_us == INT64_MAX || world->run.stopped) return;
     world->clock->now_us = first_us;
     ask_each_now(world);
+}
+
+bool readiness_ask_all(ao_world *world) {
+    bool has_queued = false;
+    FOR_EACH(node, world->nodes->all) {
+        if (!can_be_asked(*node) || !is_ready_quietly(world, *node)) continue;
+        stop_waiting(world, *node);
+        has_queued = true;
+    }
+    return has_queued;
 }

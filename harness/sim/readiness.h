@@ -8,8 +8,11 @@
 bool readiness_ask(ao_world *world, ao_node *node);
 /* Asks again about a command that waits, and queues it after a yes. */
 void readiness_ask_again(ao_world *world, ao_node *node);
-/* Between two events, while commands wait: asks again about each. If time alone makes one ready before the
- * next event, and by `until_us`, the clock goes on to that moment. */
-void readiness_ask_all(ao_world *world, int64_t until_us);
+/* Between two events: asks again where `ready` has read another node or a clock. If time alone makes a
+ * command ready before the next event, and by `until_us`, the clock goes on to that moment. */
+void readiness_ask_watchers(ao_world *world, int64_t until_us);
+/* When nothing more is due: asks again about every command that waits, since its `ready` may read memory that
+ * anyorder does not know of. Returns whether one was queued. */
+bool readiness_ask_all(ao_world *world);
 
 #endif

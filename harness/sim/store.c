@@ -128,6 +128,7 @@ static const value *visible_value(const ao_node *node, const store_entry *entry)
 }
 
 static const store_entry *find_entry(const ao_node *node, const char *key) {
+    node_note_read(node);
     return node && key ? table_get(&node->world->for_run.table, key_of(node, key)) : NULL;
 }
 

@@ -85,6 +85,7 @@ size_t ao_timer_cancel_at(ao_site site, ao_node *node, ao_timer_filter filter) {
 }
 
 size_t ao_timer_count_at(ao_site site, ao_node *node, ao_timer_filter filter) {
+    node_note_read(node);
     return require_run(node, site, "ao_timer_count") ? visit_matching(site, node, filter, false) : 0;
 }
 

@@ -38,7 +38,9 @@ typedef struct run_state {
     bool stopped;      /* there is a verdict */
     bool is_monitored; /* so the short ways are closed */
     bool has_booted;
-    int waiting_commands; /* for their `ready` */
+    bool
+        has_read_other; /* the model has read a node whose code is not running, since this was last cleared */
+    bool has_watchers;  /* a command may be waiting for a `ready` that reads other nodes or a clock */
     const context *context;
 } run_state;
 

@@ -9,7 +9,8 @@ waits_for() {
         "ao.add_node('B', function()
             local state = {}
             ao.fields(state)
-            ao.on('Open', function() state.open = true; ao.store_put('open', true); ao.commit() end)
+            ao.on('Open', function() state.open = true; ao.store_put('open', true); ao.commit()
+                io.open('/open', 'w'):close() end)
         end)
         ao.command('A', 'Go', 7); ao.command('B', 'Open', ao.seconds(3)); ${2:-}"
 }
@@ -28,6 +29,8 @@ ao.monotonic_clock() >= 5000|5000
 os.time() >= 1704067205|5000000
 ao.state("B").open|3000000
 ao.store_get("open", "B")|3000000
+ao.store_next(nil, "B")|3000000
+ao.machine_file("B", "/open")|3000000
 ao.state("B").open and ao.now() >= ao.seconds(4)|4000000
 END
 

@@ -120,6 +120,37 @@ TEST(commands_keep_their_order_and_wait_until_the_node_is_up_and_ready) {
     assert_string_equal(notes(), "Other@100ms Open@150ms Leave@150ms Next@150ms Login@1.005s");
 }
 
+static const bool *opened_by_pointer;
+
+static bool is_open_elsewhere(ao_node *node, const ao_message *command) {
+    (void)node, (void)command;
+    if (ao_option_int("case") == 1) return ao_now() >= AO_MS(20);
+    return ao_option_int("case") == 2 ? *opened_by_pointer : *(bool *)ao_state(ao_find("A"));
+}
+
+static void open_later_in_view(ao_node *node) {
+    opened_by_pointer = ao_state(node);
+    open_later(node);
+}
+
+static void watching(ao_world *world) {
+    ao_node *node = ao_add_node(world, "A", .start = open_later_in_view, .state_size = 1);
+    ao_on(node, "Open", open_up);
+    ao_on(node, "Last", note_event);
+    ao_on(ao_add_node(world, "B", .state_size = 1), "Enter", note_event, .ready = is_open_elsewhere);
+    ao_command(world, "B", "Enter", AO_MS(1), "{}");
+    ao_command(world, "A", "Last", AO_MS(70), "{}");
+}
+
+TEST(ready_is_asked_again_when_it_reads_another_node_a_clock_or_a_global) {
+    bench_run(watching, "");
+    assert_string_equal(notes(), "Open@50ms Enter@50ms Last@70ms");
+    bench_run(watching, "set case=1");
+    assert_string_equal(notes(), "Enter@20ms Open@50ms Last@70ms");
+    bench_run(watching, "set case=2");
+    assert_string_equal(notes(), "Open@50ms Last@70ms Enter@70ms");
+}
+
 TEST(a_command_that_is_never_taken_is_stuck) {
     const verdict *verdict = &bench_run(commanded, "set case=1")->verdict;
     assert_int_equal(verdict->kind, FAILURE_STUCK);
@@ -216,6 +247,7 @@ int main(void) {
         cmocka_unit_test(timers_can_be_late_wait_out_a_pause_and_die_in_a_crash),
         cmocka_unit_test(a_crash_keeps_only_what_was_committed_before_it_and_the_command_is_given_again),
         cmocka_unit_test(commands_keep_their_order_and_wait_until_the_node_is_up_and_ready),
+        cmocka_unit_test(ready_is_asked_again_when_it_reads_another_node_a_clock_or_a_global),
         cmocka_unit_test(a_command_that_is_never_taken_is_stuck),
         cmocka_unit_test(a_schedules_commands_replace_the_scenarios_and_move_the_horizon),
         cmocka_unit_test(a_plain_stream_never_rewinds_and_a_keyed_one_starts_over),
