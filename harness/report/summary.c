@@ -1,6 +1,8 @@
 /* What a search covered, and whether that makes its pass mean something. */
 #include "report/summary.h"
 
+#include "sim/interpreter.h"
+
 #include "report/contract.h"
 #include "report/terminal.h"
 #include "sim/model.h"
@@ -306,7 +308,8 @@ static void print_meaning(text *out, const summary *summary) {
         text_add(out, ",\n      and no token was lost or applied twice");
     text_add(out, summary->progress.has_fields
                       ? ".\n"
-                      : ".\n      No node has a fields callback, so final states were not compared.\n");
+                      : in_models_words(
+                            ".\n      No node has a fields callback, so final states were not compared.\n"));
 }
 
 void print_summary(text *out, const summary *summary) {

@@ -19,7 +19,7 @@ done
 says 'attempt to index a nil value'
 exits 1 anyorder run core.lua --scenario error --json
 json_is '.failures[0].source' services/echo.lua:23
-#TODO never_says anyorder.skynet
+never_says anyorder.skynet
 exits 2 anyorder run core.lua --scenario missing
 says "module 'no_such_module' not found" c_modules
 exits 2 anyorder run core.lua --scenario in-c

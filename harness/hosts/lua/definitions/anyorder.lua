@@ -28,6 +28,7 @@
 ---@field scenarios? anyorder.Scenario[]
 ---@field options? anyorder.Option[]
 ---@field tests? table<string, fun()|anyorder.Test>
+---@field c_modules? string|string[] the modules in C that nodes may require
 ---@field max_memory_mb? integer of each node; default 256
 ---@field max_instructions? integer of each call into Lua; default 50,000,000
 

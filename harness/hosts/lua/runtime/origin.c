@@ -113,9 +113,22 @@ static const origin *find(lua_State *lua, lua_State *raiser) {
     return found;
 }
 
+/* Whether the error on top of the stack is a text that starts with the very line that is raising it. It is
+ * then new, even if that line has raised the same text before. */
+static bool is_raised_afresh(lua_State *lua, lua_State *raiser) {
+    const char *text = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+    const char *words = text ? after_position(text) : NULL;
+    lua_Debug frame = {.currentline = -1};
+    for (int level = 0; words && frame.currentline < 0 && lua_getstack(raiser, level, &frame); level++)
+        lua_getinfo(raiser, "Sl", &frame);
+    char position[LUA_IDSIZE + 32];
+    int size = snprintf(position, sizeof position, "%s:%d: ", frame.short_src, frame.currentline);
+    return words && words - text == size && !strncmp(text, position, (size_t)size) && !after_position(words);
+}
+
 void origin_note(lua_State *lua, lua_State *raiser) {
     static ending own;
-    const origin *earlier = find(lua, raiser);
+    const origin *earlier = is_raised_afresh(lua, raiser) ? NULL : find(lua, raiser);
     ao_text *frames = ending_begin(&own, AO_DIED, NULL, earlier ? earlier->site : place_of_caller(raiser));
     if (earlier)
         ao_text_add(frames, earlier->frames);
@@ -136,11 +149,12 @@ void origin_note_result(lua_State *lua) {
 void origin_end(lua_State *lua) {
     ending *ending = &state_of(lua)->ending;
     ao_site site = place_of_caller(lua);
-    const origin *first = find(lua, lua);
+    const origin *first = is_raised_afresh(lua, lua) ? NULL : find(lua, lua);
     bool is_again =
         first && first->site.file && (first->site.file != site.file || first->site.line != site.line);
     ao_text *message = ending_begin_error(ending, is_again ? first->site : site, "Lua");
     place_add_error(message, lua, site);
-    if (is_again) ao_text_format(message, "%s\n  caught, and raised again", first->frames);
+    if (is_again)
+        ao_text_format(message, "%s%s", first->frames, site.file ? "\n  caught, and raised again" : "");
     place_add_traceback(ending, lua);
 }

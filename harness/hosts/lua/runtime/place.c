@@ -19,7 +19,7 @@ ao_site place_of_caller(lua_State *lua) {
     for (int level = 0; level < MAX_FRAMES_SEARCHED && lua_getstack(lua, level, &frame); level++) {
         lua_getinfo(lua, "Sl", &frame);
         const source *source = source_of_chunk(frame.source);
-        if (!source) continue;
+        if (!source || source->is_built_in) continue;
         ao_site site = {source->path, frame.currentline};
         if (!source->is_library) return site;
         if (!innermost.file) innermost = site;
@@ -102,7 +102,9 @@ void place_add_traceback(ending *ending, lua_State *lua) {
         lua_getinfo(lua, "Sln", &frame);
         const source *source = source_of_chunk(frame.source);
         const char *function = frame.name && *frame.name != '?' ? frame.name : NULL;
-        if (source && !ending_add_frame(ending, (ao_site){source->path, frame.currentline}, function)) return;
+        if (source && !source->is_built_in &&
+            !ending_add_frame(ending, (ao_site){source->path, frame.currentline}, function))
+            return;
     }
 }
 
