@@ -94,25 +94,6 @@ static bool is_near(const origin *origin, lua_State *raiser) {
            (origin->catcher == raiser && raiser != state->spare && raiser != state->main);
 }
 
-/* The latest caught error that the one on top of the stack is made of, or NULL. */
-static const origin *find(lua_State *lua, lua_State *raiser) {
-    int error = lua_gettop(lua);
-    const origin *found = NULL;
-    if (!lua_checkstack(lua, LUA_MINSTACK)) return NULL;
-    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &ring_key) == LUA_TTABLE) {
-        lua_Integer count = push_ring(lua);
-        for (lua_Integer at = count - 1; at >= 0 && at >= count - KEPT_ERRORS && !found;
-             at--, lua_pop(lua, 2)) {
-            lua_rawgeti(lua, error + 1, at % KEPT_ERRORS + 1);
-            const origin *each = lua_touserdata(lua, -1);
-            lua_getuservalue(lua, -1);
-            if (is_made_of(lua, error, lua_gettop(lua), is_near(each, raiser), 0)) found = each;
-        }
-    }
-    lua_settop(lua, error);
-    return found;
-}
-
 /* Whether the error on top of the stack is a text that starts with the very line that is raising it. It is
  * then new, even if that line has raised the same text before. */
 static bool is_raised_afresh(lua_State *lua, lua_State *raiser) {
@@ -126,9 +107,30 @@ static bool is_raised_afresh(lua_State *lua, lua_State *raiser) {
     return words && words - text == size && !strncmp(text, position, (size_t)size) && !after_position(words);
 }
 
+/* The latest caught error that the one on top of the stack is made of, or NULL. */
+static const origin *find(lua_State *lua, lua_State *raiser) {
+    int error = lua_gettop(lua);
+    const origin *found = NULL;
+    bool is_afresh = is_raised_afresh(lua, raiser);
+    if (!lua_checkstack(lua, LUA_MINSTACK)) return NULL;
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &ring_key) == LUA_TTABLE) {
+        lua_Integer count = push_ring(lua);
+        for (lua_Integer at = count - 1; at >= 0 && at >= count - KEPT_ERRORS && !found;
+             at--, lua_pop(lua, 2)) {
+            lua_rawgeti(lua, error + 1, at % KEPT_ERRORS + 1);
+            const origin *each = lua_touserdata(lua, -1);
+            lua_getuservalue(lua, -1);
+            if (is_afresh && lua_rawequal(lua, error, -1)) continue;
+            if (is_made_of(lua, error, lua_gettop(lua), is_near(each, raiser), 0)) found = each;
+        }
+    }
+    lua_settop(lua, error);
+    return found;
+}
+
 void origin_note(lua_State *lua, lua_State *raiser) {
     static ending own;
-    const origin *earlier = is_raised_afresh(lua, raiser) ? NULL : find(lua, raiser);
+    const origin *earlier = find(lua, raiser);
     ao_text *frames = ending_begin(&own, AO_DIED, NULL, earlier ? earlier->site : place_of_caller(raiser));
     if (earlier)
         ao_text_add(frames, earlier->frames);
@@ -149,7 +151,7 @@ void origin_note_result(lua_State *lua) {
 void origin_end(lua_State *lua) {
     ending *ending = &state_of(lua)->ending;
     ao_site site = place_of_caller(lua);
-    const origin *first = is_raised_afresh(lua, lua) ? NULL : find(lua, lua);
+    const origin *first = find(lua, lua);
     bool is_again =
         first && first->site.file && (first->site.file != site.file || first->site.line != site.line);
     ao_text *message = ending_begin_error(ending, is_again ? first->site : site, "Lua");
