@@ -33,21 +33,20 @@ static bool is_weak(const Elf64_Sym *symbol) {
     return ELF64_ST_BIND(symbol->st_info) == STB_WEAK;
 }
 
-void code_each_refused(elf_file file, const binder *binder, void (*visit)(const char *name, bool is_variable, void *user), void *user) {
-symbols all = symbols_of(file);
+void code_each_refused(elf_file file, const binder *binder,
+                       void (*visit)(const char *name, bool is_variable, void *user), void *user) {
+    symbols all = symbols_of(file);
     for (ELF_ITEMS(const Elf64_Sym, symbol, all.table)) {
         const char *name = elf_string(all.names, symbol->st_name);
         int type = ELF64_ST_TYPE(symbol->st_info);
-        if (!symbol->st_shndx && *name && !is_weak(symbol) && !binder->replacement(name) && !binder->is_real(name))
+        if (!symbol->st_shndx && *name && !is_weak(symbol) && !binder->replacement(name) &&
+            !binder->is_real(name))
             visit(name, type == STT_OBJECT || type == STT_TLS, user);
     }
 }
 
 static void note_variable(const char *name, bool is_variable, void *problem) {
-    if (is_variable)
-        ao_text_format(
-            problem, "%s%s",
-            ((ao_text *)problem)->size ? ", " : "", name);
+    if (is_variable) ao_text_format(problem, "%s%s", ((ao_text *)problem)->size ? ", " : "", name);
 }
 
 static void take_relocations(elf_file relocations, symbols all, const binder *binder, ao_text *patches) {
@@ -148,18 +147,23 @@ static const char *map_copy(code *code, elf_file file, const ao_text *patches, c
     if (!(code->library = dlopen(path, RTLD_NOW | RTLD_LOCAL)) ||
         dlinfo(code->library, RTLD_DI_LINKMAP, &map))
         return dlerror();
-    span *spans[] = {&code->whole, &code->locals, &code->initializers, &code->finalizers, code->data, code->data + 1, &code->counters, NULL};
-    for (span **each = spans; *each; each++) **each = span_at(map->l_addr + (uintptr_t)(*each)->start, (*each)->size);
+    span *spans[] = {&code->whole, &code->locals,  &code->initializers, &code->finalizers,
+                     code->data,   code->data + 1, &code->counters,     NULL};
+    for (span **each = spans; *each; each++)
+        **each = span_at(map->l_addr + (uintptr_t)(*each)->start, (*each)->size);
     return apply_patches(code, patches, binder) ? NULL : strerror(errno);
 }
 
 void code_save_data(const code *code, image *image) {
-    for (size_t at = 0; at < COUNT_OF(code->data); at++) image_add(image, code->data[at].start, code->data[at].size);
+    for (size_t at = 0; at < COUNT_OF(code->data); at++)
+        image_add(image, code->data[at].start, code->data[at].size);
 }
 
 bool code_map(code *code, const char *path, elf_file file, const binder *binder, ao_text *problem) {
     ao_text variables = {0}, patches = {0};
-    const char *error = elf_is_valid(file) && elf_header(file)->e_machine == EM_X86_64 ? NULL : "it is no whole shared object for x86-64";
+    const char *error = elf_is_valid(file) && elf_header(file)->e_machine == EM_X86_64
+                            ? NULL
+                            : "it is no whole shared object for x86-64";
     code->path = ao_intern(path);
     if (!error) code_each_refused(file, binder, note_variable, &variables);
     if (variables.size) error = "it uses variables that are not simulated: ";
@@ -170,7 +174,8 @@ bool code_map(code *code, const char *path, elf_file file, const binder *binder,
         take_initializers(code, file);
         error = map_copy(code, file, &patches, binder);
     }
-    if (error) ao_text_format(problem, "cannot load %s: %s%s", path, error, variables.size ? variables.bytes : "");
+    if (error)
+        ao_text_format(problem, "cannot load %s: %s%s", path, error, variables.size ? variables.bytes : "");
     if (!error) code_save_data(code, &code->pristine);
     ao_text_free(&variables);
     ao_text_free(&patches);

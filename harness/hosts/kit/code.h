@@ -1,4 +1,5 @@
-/* A copy of a shared object that is a node's own, and in which the host decides what each outside name means. */
+/* A copy of a shared object that is a node's own, and in which the host decides what each outside name means.
+ */
 #ifndef KIT_CODE_H
 #define KIT_CODE_H
 
@@ -40,9 +41,11 @@ typedef struct code {
 } code;
 
 /* Calls `visit` with each name that the file needs and that is neither replaced nor real. */
-void code_each_refused(elf_file file, const binder *binder, void (*visit)(const char *name, bool is_variable, void *user), void *user);
+void code_each_refused(elf_file file, const binder *binder,
+                       void (*visit)(const char *name, bool is_variable, void *user), void *user);
 
-/* Maps a copy of the file, whose bytes it changes, into a zeroed `code`. None of it has run. False comes with a problem. */
+/* Maps a copy of the file, whose bytes it changes, into a zeroed `code`. None of it has run. False comes with
+ * a problem. */
 bool code_map(code *code, const char *path, elf_file file, const binder *binder, ao_text *problem);
 void code_unmap(code *code);
 void code_save_data(const code *code, image *image);

@@ -1,6 +1,6 @@
 /* The subcommand `doctor`. */
-#include "program/load/node_file.h"
 #include "program/load/names.h"
+#include "program/load/node_file.h"
 
 #include <anyorder/tool.h>
 #include <jansson.h>

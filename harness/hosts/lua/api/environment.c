@@ -58,7 +58,8 @@ static const api_function library_functions[] = {
 
 /* Most models never use these, and each reset would copy them. */
 static int add_rare_functions(lua_State *lua) {
-    static const api_function *const groups[] = {socket_functions, machine_file_functions, service_functions, packing_functions, NULL};
+    static const api_function *const groups[] = {socket_functions, machine_file_functions, service_functions,
+                                                 packing_functions, NULL};
     lua_pushnil(lua);
     lua_setmetatable(lua, 1);
     lua_pushvalue(lua, 1);

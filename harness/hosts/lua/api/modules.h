@@ -36,6 +36,7 @@ const char *repeatable_format(lua_State *lua, int first);
 
 extern const api_function setup_functions[], node_functions[], handler_functions[], check_functions[],
     field_functions[], database_functions[], script_functions[], file_functions[], data_file_functions[],
-    waiting_functions[], history_functions[], program_functions[], socket_functions[], machine_file_functions[], service_functions[], packing_functions[];
+    waiting_functions[], history_functions[], program_functions[], socket_functions[],
+    machine_file_functions[], service_functions[], packing_functions[];
 
 #endif

@@ -1,4 +1,5 @@
-/* skynet.pack() and skynet.unpack(). A message is a string, in which each value is a letter and what that calls for. */
+/* skynet.pack() and skynet.unpack(). A message is a string, in which each value is a letter and what that
+ * calls for. */
 #include "lua/api/modules.h"
 #include "lua/repeatable/keys.h"
 
@@ -38,7 +39,8 @@ static const char *add_entries(lua_State *lua, int table, int depth) {
         lua_rawgeti(lua, table, at);
         problem = add_value(lua, top + 1, depth);
     }
-    for (int key = top + 1, last = top + keys_push(lua, table); key <= last && !problem; key++, lua_settop(lua, last)) {
+    for (int key = top + 1, last = top + keys_push(lua, table); key <= last && !problem;
+         key++, lua_settop(lua, last)) {
         if (lua_isinteger(lua, key) && (lua_Unsigned)lua_tointeger(lua, key) - 1 < length) continue;
         lua_pushvalue(lua, key);
         lua_rawget(lua, table);
@@ -69,7 +71,8 @@ static const char *add_value(lua_State *lua, int index, int depth) {
     }
     case LUA_TTABLE: {
         if (depth > DEEPEST || !lua_checkstack(lua, LUA_MINSTACK)) return "";
-        const char *problem = (luaL_getmetafield(lua, index, "__pairs") ? add_by_pairs : add_entries)(lua, index, depth + 1);
+        const char *problem =
+            (luaL_getmetafield(lua, index, "__pairs") ? add_by_pairs : add_entries)(lua, index, depth + 1);
         add('n', NULL, 0);
         lua_settop(lua, top);
         return problem;
@@ -86,7 +89,9 @@ static int pack(lua_State *lua) {
     for (int at = 1, count = lua_gettop(lua); at <= count && !problem; at++) problem = add_value(lua, at, 0);
     size_t size = packed.size - start;
     packed.size = start;
-    if (problem) return luaL_error(lua, *problem ? "a %s cannot be packed" : "a table is too deep to be packed", problem);
+    if (problem)
+        return luaL_error(lua, *problem ? "a %s cannot be packed" : "a table is too deep to be packed",
+                          problem);
     lua_pushlstring(lua, packed.bytes + start, size);
     lua_pushinteger(lua, (lua_Integer)size);
     return 2;
@@ -98,7 +103,8 @@ typedef struct reader {
 } reader;
 
 static const char *take(reader *self, void *out, size_t size) {
-    if (size > (size_t)(self->end - self->at)) luaL_error(self->lua, "the message was not made by skynet.pack");
+    if (size > (size_t)(self->end - self->at))
+        luaL_error(self->lua, "the message was not made by skynet.pack");
     if (out) memcpy(out, self->at, size);
     return (self->at += size) - size;
 }
@@ -113,7 +119,11 @@ static void push_value(reader *self, int depth) {
     } own = {0};
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     char letter = *take(self, NULL, depth > DEEPEST + 1 ? SIZE_MAX : 1);
-    take(self, &own, strchr("ntf", letter) ? 0 : strchr("s{", letter) ? sizeof own.size : strchr("idp", letter) ? sizeof own : SIZE_MAX);
+    take(self, &own,
+         strchr("ntf", letter)   ? 0
+         : strchr("s{", letter)  ? sizeof own.size
+         : strchr("idp", letter) ? sizeof own
+                                 : SIZE_MAX);
     switch (letter) {
     case 't':
     case 'f': lua_pushboolean(lua, letter == 't'); break;
@@ -156,4 +166,5 @@ static int message_text(lua_State *lua) {
     return 1;
 }
 
-const api_function packing_functions[] = {{"pack", pack, ANYWHERE}, {"unpack", unpack, ANYWHERE}, {"message_text", message_text, ANYWHERE}, {0}};
+const api_function packing_functions[] = {
+    {"pack", pack, ANYWHERE}, {"unpack", unpack, ANYWHERE}, {"message_text", message_text, ANYWHERE}, {0}};

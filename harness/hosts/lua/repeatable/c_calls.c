@@ -1,4 +1,5 @@
-/* What a module in C gets when it calls out: Lua's own API, pure functions, and repeatable forms of a few more. */
+/* What a module in C gets when it calls out: Lua's own API, pure functions, and repeatable forms of a few
+ * more. */
 #include "lua/api/modules.h"
 #include "lua/runtime/c_modules.h"
 
@@ -29,7 +30,9 @@ static void *take(size_t size) {
 }
 
 static void give_back(block_head *block) {
-    if (block) arena_resize(&running_state->arena, (char *)block - block[-1].offset, block[-1].size + sizeof *block + ALIGNMENT, 0);
+    if (block)
+        arena_resize(&running_state->arena, (char *)block - block[-1].offset,
+                     block[-1].size + sizeof *block + ALIGNMENT, 0);
 }
 
 static void *resize(block_head *block, size_t size) {
@@ -49,7 +52,8 @@ static char *copy_text(const char *text) {
 }
 
 static int read_clock(clockid_t clock, struct timespec *time) {
-    int64_t now_us = repeatable_clock(running_state, clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE);
+    int64_t now_us =
+        repeatable_clock(running_state, clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE);
     *time = (struct timespec){now_us / AO_SECONDS(1), now_us % AO_SECONDS(1) * 1000};
     return 0;
 }
@@ -70,8 +74,7 @@ static long draw(void) {
     return (long)repeatable_draw(running_state->main, (uint64_t)RAND_MAX + 1);
 }
 
-static void ignore_seed(void) {
-}
+static void ignore_seed(void) {}
 
 static int process_id(void) {
     return PROCESS_ID;
@@ -82,16 +85,29 @@ static int host_name(char *name, size_t size) {
     return 0;
 }
 
-#define REPLACED(name, function) {#name, (any_function *)(function)}
+#define REPLACED(name, function) \
+    { #name, (any_function *)(function) }
 
 static any_function *replacement(const char *name) {
     static const struct {
         const char *name;
         any_function *function;
-    } all[] = {REPLACED(lua_next, ordered_step), REPLACED(malloc, take), REPLACED(calloc, take_cleared), REPLACED(realloc, resize),
-               REPLACED(free, give_back), REPLACED(strdup, copy_text), REPLACED(strndup, copy_part), REPLACED(time, read_time),
-               REPLACED(clock_gettime, read_clock), REPLACED(gettimeofday, read_time_of_day), REPLACED(rand, draw), REPLACED(random, draw),
-               REPLACED(srand, ignore_seed), REPLACED(srandom, ignore_seed), REPLACED(getpid, process_id), REPLACED(gethostname, host_name)};
+    } all[] = {REPLACED(lua_next, ordered_step),
+               REPLACED(malloc, take),
+               REPLACED(calloc, take_cleared),
+               REPLACED(realloc, resize),
+               REPLACED(free, give_back),
+               REPLACED(strdup, copy_text),
+               REPLACED(strndup, copy_part),
+               REPLACED(time, read_time),
+               REPLACED(clock_gettime, read_clock),
+               REPLACED(gettimeofday, read_time_of_day),
+               REPLACED(rand, draw),
+               REPLACED(random, draw),
+               REPLACED(srand, ignore_seed),
+               REPLACED(srandom, ignore_seed),
+               REPLACED(getpid, process_id),
+               REPLACED(gethostname, host_name)};
     for (size_t at = 0; at < COUNT_OF(all); at++)
         if (!strcmp(all[at].name, name)) return all[at].function;
     return NULL;
@@ -104,9 +120,12 @@ static bool is_among(const char *name, const char *const *patterns) {
 
 /* No function that opens a stream is real, so these print only to the tool's own. */
 static bool is_real(const char *name) {
-    static const char *const printing[] = {"std[oe][ur][tr]", "printf", "fprintf", "vfprintf", "__printf_chk", "__*fprintf_chk", "puts", "putchar",
-                                           "fput[cs]", "fwrite", "fflush", "abort", "__assert_fail", NULL};
-    static const char *const reaching_out[] = {"lua*_newstate", "luaL_loadfilex", "luaL_openlibs", "free", "malloc_*", "reg[cf]*", "freeaddrinfo", "setlocale", NULL};
+    static const char *const printing[] = {
+        "std[oe][ur][tr]", "printf",   "fprintf", "vfprintf", "__printf_chk", "__*fprintf_chk", "puts",
+        "putchar",         "fput[cs]", "fwrite",  "fflush",   "abort",        "__assert_fail",  NULL};
+    static const char *const reaching_out[] = {"lua*_newstate", "luaL_loadfilex", "luaL_openlibs",
+                                               "free",          "malloc_*",       "reg[cf]*",
+                                               "freeaddrinfo",  "setlocale",      NULL};
     if (is_among(name, reaching_out)) return false;
     if (!fnmatch("lua_*", name, 0) || !fnmatch("luaL_*", name, 0)) return dlsym(RTLD_DEFAULT, name);
     return is_among(name, printing) || name_is_pure(name);
@@ -114,7 +133,9 @@ static bool is_real(const char *name) {
 
 static void refuse(const char *name) {
     mistake(running_state->main, "a module in C calls %s, which %s", name,
-            strncmp(name, "lua", 3) ? "is not simulated" : "is not available in this " LUA_RELEASE "; it may have been built for another");
+            strncmp(name, "lua", 3) ? "is not simulated"
+                                    : "is not available in this " LUA_RELEASE
+                                      "; it may have been built for another");
 }
 
 const binder c_module_binder = {replacement, is_real, refuse};

@@ -1,5 +1,5 @@
-/* __gc. When the collector runs by itself differs from build to build, so a table is finalized only by a call of
- * collectgarbage(). Until then, a list that belongs to the globals of the moment keeps it alive. */
+/* __gc. When the collector runs by itself differs from build to build, so a table is finalized only by a call
+ * of collectgarbage(). Until then, a list that belongs to the globals of the moment keeps it alive. */
 #include "lua/api/modules.h"
 
 static const char lists_key, watched_key, dead_key;
@@ -56,7 +56,8 @@ static lua_Integer take_list(lua_State *lua) {
 
 static void finalize_latest_first(lua_State *lua, int list, lua_Integer count) {
     for (int top = lua_gettop(lua); count; count--, lua_settop(lua, top)) {
-        if (lua_rawgeti(lua, list, count) == LUA_TNIL || luaL_getmetafield(lua, -1, "__gc") == LUA_TNIL) continue;
+        if (lua_rawgeti(lua, list, count) == LUA_TNIL || luaL_getmetafield(lua, -1, "__gc") == LUA_TNIL)
+            continue;
         lua_insert(lua, -2);
         state_call(lua, 1, 0);
     }
@@ -70,7 +71,8 @@ int finalizers_run_all(lua_State *lua) {
 
 /* A watcher is {table, place}, and dies with its table. */
 static int note_death(lua_State *lua) {
-    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &dead_key) == LUA_TNIL || lua_rawgeti(lua, 1, 2) == LUA_TNIL) return 0;
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &dead_key) == LUA_TNIL || lua_rawgeti(lua, 1, 2) == LUA_TNIL)
+        return 0;
     lua_rawgeti(lua, 1, 1);
     lua_rawset(lua, -3);
     return 0;
@@ -105,11 +107,13 @@ static void keep_living(lua_State *lua, int watched, int dead, lua_Integer count
         lua_rawseti(lua, -2, 2);
     }
     for (lua_Integer place = 1; place <= count; place++, lua_settop(lua, living))
-        if (lua_rawgeti(lua, dead, place) == LUA_TNIL && lua_rawgeti(lua, living, place) != LUA_TNIL) finalizers_add(lua, living + 2);
+        if (lua_rawgeti(lua, dead, place) == LUA_TNIL && lua_rawgeti(lua, living, place) != LUA_TNIL)
+            finalizers_add(lua, living + 2);
 }
 
 void finalizers_run_due(lua_State *lua) {
-    if (state_of(lua)->phase == IN_CHECK || lua_rawgetp(lua, LUA_REGISTRYINDEX, &lists_key) == LUA_TNIL) return;
+    if (state_of(lua)->phase == IN_CHECK || lua_rawgetp(lua, LUA_REGISTRYINDEX, &lists_key) == LUA_TNIL)
+        return;
     add_weak_table(lua, &watched_key);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &watched_key);
     int watched = lua_gettop(lua), dead = watched + 1;

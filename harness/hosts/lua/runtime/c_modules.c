@@ -35,7 +35,8 @@ static c_module *load(lua_State *lua, const char *path) {
 static bool push_opener(lua_State *lua, const char *path, const char *name) {
     c_module *module = load(lua, path);
     lua_CFunction opener;
-    const char *symbol = lua_pushfstring(lua, "luaopen_%s", luaL_gsub(lua, lua_pushlstring(lua, name, strcspn(name, "-")), ".", "_"));
+    const char *symbol = lua_pushfstring(
+        lua, "luaopen_%s", luaL_gsub(lua, lua_pushlstring(lua, name, strcspn(name, "-")), ".", "_"));
     if (!(*(void **)&opener = dlsym(module->code.library, symbol))) return false;
     span list = module->code.initializers;
     for (size_t at = 0; !module->is_initialized && at < list.size / sizeof(initializer *); at++)
@@ -49,7 +50,8 @@ static bool push_opener(lua_State *lua, const char *path, const char *name) {
 /* As in Lua, a.b may also be in the file of a. */
 int c_module_search(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1), *patterns = luaL_checkstring(lua, 2);
-    const char *root = lua_pushlstring(lua, name, strcspn(name, ".")), *path = search_path(lua, luaL_gsub(lua, name, ".", "/"), patterns);
+    const char *root = lua_pushlstring(lua, name, strcspn(name, ".")),
+               *path = search_path(lua, luaL_gsub(lua, name, ".", "/"), patterns);
     if (path && push_opener(lua, path, name)) return 2;
     if (!path && (path = search_path(lua, root, patterns)) && push_opener(lua, path, name)) return 2;
     if (path) lua_pushfstring(lua, "%sno module '%s' in file '%s'", SEARCHER_LINE, name, path);

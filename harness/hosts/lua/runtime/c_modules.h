@@ -1,4 +1,5 @@
-/* Modules in C. Each state has a copy of its own, whose heap is the state's, and whose globals are reset with it. */
+/* Modules in C. Each state has a copy of its own, whose heap is the state's, and whose globals are reset with
+ * it. */
 #ifndef LUA_C_MODULES_H
 #define LUA_C_MODULES_H
 

@@ -120,7 +120,8 @@ const char *search_path(lua_State *lua, const char *name, const char *patterns) 
 
 /* It gives the path as the pattern has it, since whatever takes a path starts from the model's folder. */
 static int find_file(lua_State *lua) {
-    const char *name = luaL_checkstring(lua, 1), *patterns = luaL_checkstring(lua, 2), *separator = luaL_optstring(lua, 3, ".");
+    const char *name = luaL_checkstring(lua, 1), *patterns = luaL_checkstring(lua, 2),
+               *separator = luaL_optstring(lua, 3, ".");
     if (*separator) name = luaL_gsub(lua, name, separator, luaL_optstring(lua, 4, "/"));
     if (search(lua, name, patterns, LUA_VERSION_NUM >= 504 ? "" : "\n\t")) return 1;
     lua_pushnil(lua);
@@ -133,8 +134,10 @@ static int search_module(lua_State *lua) {
     const char *module = luaL_checkstring(lua, 1);
     if (chunk_load_built_in(lua, module)) return 1;
     lua_getfield(lua, lua_upvalueindex(1), "path");
-    const char *patterns = luaL_checkstring(lua, -1), *path = search_path(lua, luaL_gsub(lua, module, ".", "/"), patterns);
-    if (!strcmp(module, "socket") && (!path || !strncmp(path, "/usr/", 5))) return chunk_load_built_in(lua, "anyorder.luasocket");
+    const char *patterns = luaL_checkstring(lua, -1),
+               *path = search_path(lua, luaL_gsub(lua, module, ".", "/"), patterns);
+    if (!strcmp(module, "socket") && (!path || !strncmp(path, "/usr/", 5)))
+        return chunk_load_built_in(lua, "anyorder.luasocket");
     if (!path) return 1;
     chunk_load(lua, path);
     lua_pushstring(lua, path);
@@ -144,7 +147,9 @@ static int search_module(lua_State *lua) {
 static int search_c_module(lua_State *lua) {
     const char *module = luaL_checkstring(lua, 1), *root = lua_pushlstring(lua, module, strcspn(module, "."));
     const char *listed = lua_pushfstring(lua, ",%s,", the_c_modules);
-    if (strcmp(the_c_modules, ANY_C_MODULE) != 0 && !strstr(listed, lua_pushfstring(lua, ",%s,", module)) && !strstr(listed, lua_pushfstring(lua, ",%s,", root))) return 0;
+    if (strcmp(the_c_modules, ANY_C_MODULE) != 0 && !strstr(listed, lua_pushfstring(lua, ",%s,", module)) &&
+        !strstr(listed, lua_pushfstring(lua, ",%s,", root)))
+        return 0;
     lua_settop(lua, 1);
     lua_getfield(lua, lua_upvalueindex(1), "cpath");
     return c_module_search(lua);

@@ -33,7 +33,8 @@ void chunk_require_built_in(lua_State *lua, const char *module);
 
 /* What a searcher's message starts with. Lua 5.4 starts the line itself. */
 #define SEARCHER_LINE (LUA_VERSION_NUM >= 504 ? "" : "\n\t")
-/* The first file that a list of patterns gives for the name. After NULL, a searcher's message is on top of the stack. */
+/* The first file that a list of patterns gives for the name. After NULL, a searcher's message is on top of
+ * the stack. */
 const char *search_path(lua_State *lua, const char *name, const char *patterns);
 
 #endif

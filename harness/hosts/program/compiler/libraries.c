@@ -1,7 +1,7 @@
 /* Finds what takes the place of each library. A node holds all its code, since its calls must reach the
  * simulation. */
-#include "program/compiler/objects.h"
 #include "kit/elf_file.h"
+#include "program/compiler/objects.h"
 
 #include <ctype.h>
 #include <unistd.h>

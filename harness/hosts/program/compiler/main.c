@@ -1,7 +1,7 @@
 /* anyorder-cc and anyorder-c++: pass a build through to the real compiler, and link NAME.node beside each
  * program. */
-#include "program/compiler/objects.h"
 #include "kit/elf_file.h"
+#include "program/compiler/objects.h"
 #include "program/node_format.h"
 
 #include <unistd.h>

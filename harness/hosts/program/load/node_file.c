@@ -28,8 +28,8 @@ bool node_file_read(const char *path, elf_file *file, ao_text *problem) {
     }
     bool is_elf = elf_is_valid(*file);
     if (is_elf && elf_header(*file)->e_machine == EM_X86_64 && has_table(*file)) return true;
-    ao_text_format(problem, "%s is %s; anyorder-cc writes NAME.node beside each program NAME that it links", path,
-                   is_elf ? "not built for anyorder" : "no whole .node file");
+    ao_text_format(problem, "%s is %s; anyorder-cc writes NAME.node beside each program NAME that it links",
+                   path, is_elf ? "not built for anyorder" : "no whole .node file");
     free(file->bytes);
     return false;
 }
@@ -38,7 +38,8 @@ static bool load(code *code, const char *path, ao_text *problem) {
     elf_file file;
     if (!node_file_read(path, &file, problem)) return false;
     elf_file sanitized = elf_content(file, SANITIZED_SECTION);
-    if (shadow_of(code) && sanitized.size) file = (elf_file){memmove(file.bytes, sanitized.bytes, sanitized.size), sanitized.size};
+    if (shadow_of(code) && sanitized.size)
+        file = (elf_file){memmove(file.bytes, sanitized.bytes, sanitized.size), sanitized.size};
     bool is_mapped = code_map(code, path, file, &program_binder, problem);
     free(file.bytes);
     return is_mapped;

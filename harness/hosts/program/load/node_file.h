@@ -10,7 +10,8 @@ extern const binder program_binder;
 /* False comes with a problem. */
 bool node_file_read(const char *path, elf_file *file, ao_text *problem);
 
-/* The copy that nodes with that number share, in all worlds. It lasts as long as the process. NULL comes with a problem. */
+/* The copy that nodes with that number share, in all worlds. It lasts as long as the process. NULL comes with
+ * a problem. */
 const code *node_file_load(const char *path, size_t number, const node_table **table, ao_text *problem);
 
 enum { MOST_FRAMES = 24 };
