@@ -165,10 +165,11 @@ typedef struct ao_fault_kind {
      * with its word. With 0 it is always allowed. */
     unsigned flag;
     const char *flag_word;
-    bool crashes; /* the node is down for the {length}, as after any crash */
+
     /* Called as it strikes, before any crash. It is no handler, and the node may be down. */
     void (*strike)(ao_node *node, const ao_fault *fault);
     int64_t longest_us; /* of the {length} at a {point}; 0 leaves it to the contract */
+    bool crashes;       /* the node is down for the {length}, as after any crash */
     /* It is for worlds that use a transport. At a {message} it strikes only a reliable one's, and its flag
      * may be given to the link or to either node. At a {point}, noise strikes a few in a run, however many
      * there are. */
