@@ -32,9 +32,20 @@ void progress_add(progress *total, const progress *more) {
     total->runs += more->runs;
     total->deliveries += more->deliveries;
     total->cut_off += more->cut_off;
+    total->command_lists += more->command_lists;
     FOR_EACH_FAULT_KIND(kind) total->faults_fired[kind] += more->faults_fired[kind];
     total->allowed |= more->allowed;
     total->has_fields |= more->has_fields;
+}
+
+bool progress_has_faults(const progress *progress) {
+    FOR_EACH_FAULT_KIND(kind)
+        if (progress->faults_fired[kind]) return true;
+    return false;
+}
+
+bool progress_is_of_commands(const progress *progress) {
+    return progress->command_lists && !progress->deliveries && !progress_has_faults(progress);
 }
 
 void progress_add_world(progress *progress, const ao_world *world) {

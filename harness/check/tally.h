@@ -34,6 +34,7 @@ typedef struct tally {
 /* What a search has done so far. */
 typedef struct progress {
     uint64_t runs, deliveries, cut_off;
+    uint64_t command_lists; /* that a workload made up, and that differed from the one before */
     uint64_t faults_fired[MAX_FAULT_KINDS];
     unsigned allowed; /* by any world so far */
     bool has_fields;  /* likewise */
@@ -42,6 +43,9 @@ typedef struct progress {
 void progress_add_world(progress *progress, const ao_world *world);
 void progress_add_run(progress *progress, const ao_world *world); /* all but the count of runs */
 void progress_add(progress *total, const progress *more);
+bool progress_has_faults(const progress *progress);
+/* Whether there was no order to vary, so that the runs differed in their commands. */
+bool progress_is_of_commands(const progress *progress);
 void tally_add(tally *total, const tally *more);
 
 /* The counter for the name, new if need be. If `tally` is NULL, one that nobody reads. NULL if it is full. */

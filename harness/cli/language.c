@@ -156,11 +156,11 @@ static bool join_settings(const invocation *invocation, text *joined, problem *p
 
 static bool has_subcommand(const ao_language *language, const ao_subcommand *wanted) {
     for (const ao_subcommand *each = language ? language->subcommands : NULL; each && each->name; each++)
-        if (each == wanted) return true;
+        if (!strcmp(each->name, wanted->name)) return true;
     return false;
 }
 
-/* Those of the subcommand's language. The list ends with NULL. */
+/* Those of the languages that have the subcommand. The list ends with NULL. */
 static bool list_files(const invocation *invocation, const ao_subcommand *subcommand, paths *files,
                        problem *problem) {
     if (!folder_list(invocation->folder, "", files, problem)) return false;
@@ -197,6 +197,10 @@ void language_run_subcommand(invocation *invocation, const ao_subcommand *subcom
     }
     paths_free(&files);
     text_free(&settings);
+}
+
+const ao_language *ao_invocation_language(const ao_invocation *call, const char *path) {
+    return language_of_file(call->tool->languages, path);
 }
 
 bool ao_invocation_load(ao_invocation *call, const char *path) {

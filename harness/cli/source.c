@@ -2,6 +2,7 @@
 #include "cli/source.h"
 
 #include "campaign/findings.h"
+#include "cli/addressees.h"
 #include "schedule/log.h"
 #include "schedule/order.h"
 #include "schedule/share.h"
@@ -88,7 +89,9 @@ static bool apply_flags(source *source, const invocation *invocation, problem *p
     if (alone.scenario) context->scenario = alone.scenario;
     if (flags->values[FLAG_WORKLOAD]) context->workload = flags->workload;
     context_free(&alone);
-    if (!valid || model_accepts(model, context, &scenario, problem)) return valid;
+    if (!valid) return false;
+    if (model_accepts(model, context, &scenario, problem))
+        return addressees_find(invocation, context, problem);
     return problem_set(problem, "%s: %s",
                        source->kind == SOURCE_FLAGS && flags->logs.count ? flags->logs.items[0]
                                                                          : source->name,

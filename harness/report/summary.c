@@ -165,7 +165,8 @@ static void doubt_reach(text *out, const summary *summary) {
                     json_string_value(name));
     if (at) text_add(out, ".\n");
     json_decref(not_run);
-    if (!total_faults(&summary->progress)) text_add(out, "No fault fired, so no other order was tried.\n");
+    if (!progress_has_faults(&summary->progress) && !progress_is_of_commands(&summary->progress))
+        text_add(out, "No fault fired, so no other order was tried.\n");
     FOR_EACH_TALLY(entry, summary, TALLY_TOKEN)
         if (!entry->count)
             text_format(out, "No \"%s\" token was ever applied, so paying it twice was never possible.\n",
@@ -298,6 +299,14 @@ static void print_gaps(text *out, const summary *summary) {
 }
 
 static void print_meaning(text *out, const summary *summary) {
+    if (progress_is_of_commands(&summary->progress)) {
+        text_add(
+            out,
+            "      There was no message to reorder and no fault fired, so the runs tried other commands: ");
+        text_add_counted(out, summary->progress.command_lists + 1, "list");
+        text_add(out, ".\n      No check failed.\n");
+        return;
+    }
     text_add(out, "      Each run tried another order of arrivals, with its own faults. No check failed");
     if (summary->progress.has_fields)
         text_add(out, ",\n      every run ended in the same state as the run with no faults");

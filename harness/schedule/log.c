@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/nearest.h"
 #include "base/wide_json.h"
+#include "schedule/app_log.h"
 #include "schedule/scanner.h"
 
 #include <inttypes.h>
@@ -260,7 +261,9 @@ bool log_parse(context *context, text *content, const char *path, problem *probl
     reader reader = {.context = context, .site.file = name_text(name_of(path)), .problem = problem};
     char *rest = lines_start(content, path, problem);
     if (!rest) return false;
-    for (char *line = line_next(&rest); line; line = line_next(&rest)) {
+    bool is_apps = app_log_is_likely(rest);
+    if (is_apps && !app_log_parse(context, rest, path, problem)) return false;
+    for (char *line; !is_apps && (line = line_next(&rest));) {
         reader.site.line++;
         if (!read_line(&reader, line))
             return problem_set(problem, "%s:%d: %s", path, reader.site.line, problem->text);

@@ -40,6 +40,8 @@ static bool run_until(ao_script *script, bool (*condition)(ao_script *script, vo
     while (script_enter(script) && !script->world->run.stopped && !(holds = condition(script, argument)) &&
            script_enter(script) && world_step(script->world))
         continue;
+    /* What follows a handler, such as a node's start, may have been the last thing to happen. */
+    if (!holds && script_enter(script) && !script->world->run.stopped) holds = condition(script, argument);
     script->site = site;
     return !script_end_verb(script) || holds;
 }

@@ -17,7 +17,7 @@
 enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512 };
 /* A campaign's plot of coverage is drawn from one run in this many. */
 enum { SAMPLE_PERIOD = 7, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
-enum { QUEUE_WAIT_US = 100 };
+enum { QUEUE_WAIT_US = 100, RUNS_TO_MEET_A_FAULT = 32 };
 
 fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide) {
     fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
@@ -49,6 +49,17 @@ static void note_cut_off(engine_page *shared) {
              shared->current.verdict.message);
 }
 
+static void count_commands(fuzzer *fuzzer, const trial *trial) {
+    uint64_t hash = 0;
+    command_hash *last =
+        &fuzzer->command_hashes[name_of(trial->world->scenario->name) % COUNT_OF(fuzzer->command_hashes)];
+    FOR_EACH(command, trial->context.commands)
+        hash = hash_text(command->json ? command->json : "",
+                         hash_pair(hash + (uint64_t)command->at_us, hash_pair(command->type, command->node)));
+    fuzzer->shared->progress.command_lists += last->scenario == trial->world->scenario && last->hash != hash;
+    *last = (command_hash){trial->world->scenario, hash};
+}
+
 /* NULL comes with an error in the verdict. */
 static trial *find_trial(fuzzer *fuzzer, const input *input) {
     uint64_t key;
@@ -69,6 +80,7 @@ static trial *find_trial(fuzzer *fuzzer, const input *input) {
     verdict_clear(fuzzer->runner.verdict);
     fuzzer->keys[slot] = key;
     progress_add_world(&fuzzer->shared->progress, trial->world);
+    if (!fuzzer->shared->progress.deliveries) count_commands(fuzzer, trial);
     trial->runs = checks_counter(trial->world, (ao_site){0}, TALLY_SCENARIO, trial->world->scenario->name);
     if (fuzzer->guide.forget_coverage) fuzzer->guide.forget_coverage();
     return trial;
@@ -120,6 +132,20 @@ static void forget_workloads(input *input) {
         if (input->directives[at].kind == DIRECTIVE_CONTEXT) input->directives[at].value = 0;
 }
 
+/* Where no fault can strike, an input says nothing but its workload. So each gets one of its own. */
+static void vary_workload(const fuzzer *fuzzer, input *input) {
+    const progress *progress = &fuzzer->shared->progress;
+    if (progress->deliveries || progress->runs < RUNS_TO_MEET_A_FAULT || !fuzzer->last ||
+        !fuzzer->last->world->inputs->draws_random || progress_has_faults(progress))
+        return;
+    directive chosen = input_context(input);
+    chosen.value = (uint32_t)hash_pair(fuzzer->shared->seed, progress->runs);
+    size_t at = 0;
+    while (at < input->count && input->directives[at].kind != DIRECTIVE_CONTEXT) at++;
+    if (at == input->count && at < MAX_DIRECTIVES) input->count++;
+    input->directives[MIN(at, MAX_DIRECTIVES - 1)] = chosen;
+}
+
 /* A failing input must not join an engine's corpus, where its offspring would all fail too. */
 static void post_failure(fuzzer *fuzzer) {
     unsigned classes = 0;
@@ -145,6 +171,7 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     if (shared->done || shared->stop) return false;
     input input;
     input_decode(&input, bytes, size);
+    vary_workload(fuzzer, &input);
     if (shared->keeps_workload) forget_workloads(&input);
     current->size = input_encode(&input, current->bytes, sizeof current->bytes);
     current->run = ++shared->progress.runs;

@@ -14,6 +14,12 @@ typedef struct guide {
     void (*forget_coverage)(void);
 } guide;
 
+/* Of the commands that a scenario was last given. */
+typedef struct command_hash {
+    const ao_scenario *scenario;
+    uint64_t hash;
+} command_hash;
+
 typedef struct fuzzer {
     engine_page *shared;
     guide guide;
@@ -24,6 +30,7 @@ typedef struct fuzzer {
     size_t scenario_count;
     const trial *last;
     bool has_covered; /* some input has not failed */
+    command_hash command_hashes[64];
 } fuzzer;
 
 /* The engine page's base schedule must be one that the model accepts. */

@@ -21,6 +21,7 @@ enum {
     DELETING_WORK = 40000000,
     TRADING_WORK = 5000000,
     RESTARTING_WORK = 3000000,
+    SLOW_WORKLOADS_WORK = 300000,
     POLISHING_WORK = 3000000
 };
 /* In steps that bring no gain. */
@@ -96,8 +97,10 @@ static void simplify_kinds(shrinker *shrinker) {
     if (shrinker->has_slow_steps && !shrinker_has_budget(shrinker)) simplify_kinds_in_place(shrinker);
 }
 
-static void run_passes(shrinker *shrinker) {
+static void run_passes(shrinker *shrinker, const context *found) {
     delete_all(shrinker);
+    allow_work(shrinker, shrinker->has_slow_steps ? SLOW_WORKLOADS_WORK : RESTARTING_WORK);
+    shrink_by_other_workloads(shrinker, found);
     trade_all(shrinker);
     if (restart(shrinker)) trade_all(shrinker);
     simplify_kinds(shrinker);
@@ -133,11 +136,14 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
      * overtaken by the clock on a busy machine, as it would then be another failure. */
     if (result_failed_as(&shrinker->last, FAILURE_HANG) && !shrinker->worker.child.pid)
         shrinker->worker.patience_seconds = MIN(program->timeout_seconds, 0.1);
-    if (!shows && verdict_same_failure(&shrinker->last.verdict, &shrinker->target)) {
+    /* Without faults, only the line tells one failure of a property from another. */
+    bool lacks_line =
+        !shrinker->needs_reference && has_own_line && shrinker->last.verdict.line != shrinker->target.line;
+    if ((!shows || lacks_line) && verdict_same_failure(&shrinker->last.verdict, &shrinker->target)) {
         shrinker->line_needs_trace = true;
         shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
     }
-    if (shows) run_passes(shrinker);
+    if (shows) run_passes(shrinker, &failure->schedule.context);
     schedule_copy(shrunk, &shrinker->best);
     *runs += shrinker->runs;
     trace_free(&shrinker->description);

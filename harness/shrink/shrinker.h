@@ -58,6 +58,8 @@ bool faults_are_simpler(const faults *a, const faults *b);
 /* The passes. Each returns whether it improved on the best, or on `*faults`. */
 bool shrink_by_deleting(shrinker *shrinker, faults *faults);
 bool shrink_commands(shrinker *shrinker);
+/* `found` is the context before any command was deleted. */
+void shrink_by_other_workloads(shrinker *shrinker, const context *found);
 bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely);
 bool shrink_kinds(shrinker *shrinker);
 /* Trades `count` neighbours for one fault that aims where one of them did. These are the likeliest trades,

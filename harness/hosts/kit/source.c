@@ -42,6 +42,19 @@ const ao_text *source_read(const char *path) {
     return error ? NULL : &content;
 }
 
+bool source_hash_rules(const char *path, uint64_t *hash) {
+    static ao_text clean;
+    const ao_text *content = source_read(path);
+    if (!content) return false;
+    ao_text_clear(&clean);
+    for (size_t at = content->size >= 3 && !memcmp(content->bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+         at < content->size; at++)
+        if (content->bytes[at] != '\r' || content->bytes[at + 1] != '\n')
+            ao_text_add_bytes(&clean, content->bytes + at, 1);
+    *hash = value_hash(clean.bytes, clean.size);
+    return true;
+}
+
 static int compare_paths(const void *a, const void *b) {
     return strcmp(((const source *)a)->path, ((const source *)b)->path);
 }

@@ -26,6 +26,9 @@ const char *source_resolve(const char *path);
  */
 const ao_text *source_read(const char *resolved_path);
 
+/* A hash that is the same whatever the file's line ends and byte order mark. False comes with errno. */
+bool source_hash_rules(const char *resolved_path, uint64_t *hash);
+
 /* The caller then fills in the bytecode. */
 source *source_add(const char *path, const char *text, size_t size, void (*list_code)(source *source));
 source *source_find(const char *path);

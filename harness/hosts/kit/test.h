@@ -7,10 +7,10 @@
 #include <anyorder/script.h>
 #include <anyorder/tool.h>
 
-#define TEST_SUBCOMMAND(function) \
+#define TEST_SUBCOMMAND \
     { \
         AO_TEST_SUBCOMMAND, "[NAME...]", "Run the scripted tests of a model or of a folder, or those named", \
-            function \
+            test_run_all \
     }
 
 typedef struct test {
@@ -26,7 +26,8 @@ typedef struct test_runner {
     const ending *(*run)(void *user, const char *name); /* from a fresh state */
     void *user;
 } test_runner;
-bool test_run_all(ao_invocation *invocation, const test_runner *runner);
+/* A language that lists TEST_SUBCOMMAND has its runner as its `user`. */
+bool test_run_all(ao_invocation *invocation);
 
 /* What a test's scripts start from, so that test_failure() learns of their failures. */
 ao_script_config test_script_config(void);

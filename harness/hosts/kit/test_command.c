@@ -18,8 +18,8 @@ static void add_problem(ao_invocation *invocation, const char *problem) {
     ao_text_format(&invocation->problem, "%s%s", invocation->problem.size ? "\n" : "", problem);
 }
 
-static _Noreturn void run_in_child(ao_invocation *invocation, const test_runner *runner, const char *path,
-                                   int answer) {
+static _Noreturn void run_in_child(ao_invocation *invocation, const char *path, int answer) {
+    const test_runner *runner = ao_invocation_language(invocation, path)->user;
     json_t *results = must_have(json_array());
     ao_text warning = {0};
     ao_text_clear(&invocation->problem);
@@ -32,12 +32,11 @@ static _Noreturn void run_in_child(ao_invocation *invocation, const test_runner 
     _exit(json_dumpfd(all, answer, 0) ? 2 : 0);
 }
 
-static void run_file(ao_invocation *invocation, const test_runner *runner, const char *path,
-                     json_t *results) {
+static void run_file(ao_invocation *invocation, const char *path, json_t *results) {
     fflush(NULL);
     int answer = memfd_create("results", MFD_CLOEXEC), status = 0;
     pid_t child = answer < 0 ? -1 : fork();
-    if (!child) run_in_child(invocation, runner, path, answer);
+    if (!child) run_in_child(invocation, path, answer);
     ao_text problem = {0};
     json_t *all = NULL;
     if (child < 0 || waitpid(child, &status, 0) < 0 || lseek(answer, 0, SEEK_SET) < 0)
@@ -109,15 +108,17 @@ static bool report(ao_invocation *invocation, const json_t *results) {
     return !failed;
 }
 
-bool test_run_all(ao_invocation *invocation, const test_runner *runner) {
+bool test_run_all(ao_invocation *invocation) {
     json_t *results = must_have(json_array());
     /* What tests print must stay out of the JSON. */
     fflush(stdout);
     int output = invocation->stream == stdout ? -1 : dup(STDOUT_FILENO);
     if (output >= 0) dup2(fileno(invocation->stream), STDOUT_FILENO);
-    if (!invocation->files) test_run_model(invocation, runner, results);
+    if (!invocation->files)
+        test_run_model(invocation, ao_invocation_language(invocation, invocation->model->file)->user,
+                       results);
     for (const char *const *path = invocation->files; path && *path; path++)
-        run_file(invocation, runner, *path, results);
+        run_file(invocation, *path, results);
     fflush(stdout);
     if (output >= 0) dup2(output, STDOUT_FILENO), close(output);
     if (!json_array_size(results) && !invocation->problem.size)

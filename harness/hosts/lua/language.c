@@ -3,7 +3,7 @@
 #include "lua/runtime/subcommands.h"
 
 static const ao_subcommand subcommands[] = {
-    TEST_SUBCOMMAND(test_main),
+    TEST_SUBCOMMAND,
     {"globals", "[PATH...] [skeleton=FILE]",
      "List the globals and methods that Lua files use and nothing defines; can write stubs", globals_main},
     {0}};
@@ -13,4 +13,5 @@ const ao_language language_lua = {.name = "Lua",
                                   .extensions = ".lua",
                                   .variable = "ANYORDER_LUA_FILE",
                                   .load = model_load,
-                                  .subcommands = subcommands};
+                                  .subcommands = subcommands,
+                                  .user = &lua_test_runner};

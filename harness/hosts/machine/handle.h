@@ -62,6 +62,12 @@ int descriptors_first_free(const descriptors *table, int lowest);
 int descriptors_put(descriptors *table, int number, handle *handle, bool closes_on_exec);
 int descriptors_close(descriptors *table, int number);
 
+/* For a host that keeps its table in the machine's `user`. */
+static inline int number_handle(handle *handle) {
+    descriptors *table = handle->machine->state.user;
+    return descriptors_put(table, descriptors_first_free(table, 1), handle, false);
+}
+
 /* A zeroed queue is empty. */
 typedef struct byte_queue {
     char *bytes;

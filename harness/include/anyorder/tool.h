@@ -19,12 +19,14 @@ typedef struct ao_invocation {
     uint64_t runs;
     ao_text problem;      /* anything added to it is an error, with exit status 2 */
     const char *settings; /* from --set, as "KEY=VALUE;KEY=VALUE"; or NULL */
-    /* If a folder stands in place of the model's file: it, and the language's files below it, which end with
+    /* If a folder stands in place of the model's file: it, and the models' files below it, which end with
      * NULL. No model is loaded then. */
     const char *folder, *const *files;
     struct invocation *tool; /* for the functions below */
 } ao_invocation;
 
+/* The language of one of the `files`. */
+const struct ao_language *ao_invocation_language(const ao_invocation *invocation, const char *path);
 /* Makes one of the `files` the model. A process can do so only once. False comes with a problem. */
 bool ao_invocation_load(ao_invocation *invocation, const char *path);
 
@@ -54,6 +56,7 @@ typedef struct ao_language {
      * it brings only a name and subcommands, which take no model. */
     const ao_model *(*load)(const char *path, ao_text *problem);
     const ao_subcommand *subcommands; /* ends with {0} */
+    const void *user;
 } ao_language;
 
 /* Like ao_main(), for the model whose file is among the arguments. The list is not empty, and ends with NULL.

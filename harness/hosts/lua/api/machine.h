@@ -9,9 +9,4 @@ machine *own_machine(lua_State *lua);
 /* The one whose number is the first argument. */
 handle *handle_argument(lua_State *lua);
 
-static inline int number_handle(handle *handle) {
-    descriptors *table = handle->machine->state.user;
-    return descriptors_put(table, descriptors_first_free(table, 1), handle, false);
-}
-
 #endif

@@ -93,13 +93,6 @@ static bool read_address(lua_State *lua, int index, socket_address *address) {
     return !strcmp(host, "*") || host_look_up(own_machine(lua), host, &address->inet.host);
 }
 
-/* What stays on the machine is no message, and so would wake no one. */
-static void wake_if_inside(network_socket *socket, const socket_address *to) {
-    machine *machine = socket->handle.machine;
-    if ((to->inet.host || to->inet.port) && node_at_host(machine, to->inet.host) == machine->node)
-        network_wake_later(machine);
-}
-
 static int open_socket(lua_State *lua) {
     return give_socket(
         lua, socket_open(own_machine(lua), AF_INET, lua_toboolean(lua, 1) ? SOCK_DGRAM : SOCK_STREAM));
@@ -107,7 +100,7 @@ static int open_socket(lua_State *lua) {
 
 static int close_socket(lua_State *lua) {
     network_socket *socket = socket_argument(lua);
-    wake_if_inside(socket, &socket->remote);
+    network_wake_if_inside(socket, &socket->remote);
     return give(lua, descriptors_close(own_machine(lua)->state.user, (int)lua_tointeger(lua, 1)));
 }
 
@@ -131,7 +124,7 @@ static int connect_socket(lua_State *lua) {
     network_socket *socket = socket_argument(lua);
     socket_address address;
     if (!read_address(lua, 2, &address)) return give(lua, -ENOENT);
-    wake_if_inside(socket, &address);
+    network_wake_if_inside(socket, &address);
     int result = socket->was_connecting ? socket_finish_connect(socket) : socket_connect(socket, &address);
     socket->was_connecting = result == -EINPROGRESS || result == -EAGAIN;
     return give(lua, result);
@@ -144,7 +137,7 @@ static int send_bytes(lua_State *lua) {
     const char *bytes = lua_tolstring(lua, 2, &size);
     bool has_address = !lua_isnoneornil(lua, 3);
     if (has_address && !read_address(lua, 3, &address)) return give(lua, -ENOENT);
-    wake_if_inside(socket, &address);
+    network_wake_if_inside(socket, &address);
     return give(lua, socket_send(socket, bytes, size, has_address ? &address : NULL));
 }
 
@@ -158,7 +151,7 @@ static int receive_bytes(lua_State *lua) {
     ssize_t size = socket_receive(socket, bytes.bytes, socket->received.size + 1, 0, &from);
     if (size == -ECONNRESET) return give(lua, size) + (lua_pushboolean(lua, true), 1);
     if (size < 0 || (!size && socket->type == SOCK_STREAM)) return give(lua, size ? size : -EPIPE);
-    wake_if_inside(socket, &socket->remote);
+    network_wake_if_inside(socket, &socket->remote);
     lua_pushlstring(lua, bytes.bytes, (size_t)size);
     return socket->type == SOCK_STREAM ? 1 : 1 + push_endpoint(lua, from.inet);
 }
@@ -166,7 +159,7 @@ static int receive_bytes(lua_State *lua) {
 static int shut_down(lua_State *lua) {
     static const char *const ways[] = {[SHUT_RD] = "receive", [SHUT_WR] = "send", [SHUT_RDWR] = "both", NULL};
     network_socket *socket = socket_argument(lua);
-    wake_if_inside(socket, &socket->remote);
+    network_wake_if_inside(socket, &socket->remote);
     return give(lua, socket_shut_down(socket, (int)choose(lua, "side of a socket called",
                                                           luaL_optstring(lua, 2, "both"), ways)));
 }

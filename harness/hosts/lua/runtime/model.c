@@ -2,13 +2,13 @@
 #include "lua/runtime/model.h"
 
 #include "kit/value.h"
+#include "kit/words.h"
 #include "lua/api/modules.h"
 #include "lua/repeatable/keys.h"
 #include "lua/runtime/c_modules.h"
 #include "lua/runtime/chunk.h"
 #include "lua/runtime/debugger.h"
 #include "lua/runtime/stack.h"
-#include "lua/runtime/words.h"
 #include "lua/runtime/world.h"
 
 #include <anyorder/interpreter.h>
@@ -75,19 +75,6 @@ static void read_scenario(lua_State *lua, int table, void *item, int number) {
     scenario->user = memcpy(must_have(malloc(sizeof number)), &number, sizeof number);
 }
 
-/* It is the same whatever its line ends and byte order mark. */
-static uint64_t hash_file(lua_State *lua, const char *path) {
-    static ao_text clean;
-    const ao_text *content = source_read(path);
-    if (!content) mistake(lua, "\"rules_files\" names %s, which cannot be read: %s", path, strerror(errno));
-    ao_text_clear(&clean);
-    for (size_t at = content->size >= 3 && !memcmp(content->bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
-         at < content->size; at++)
-        if (content->bytes[at] != '\r' || content->bytes[at + 1] != '\n')
-            ao_text_add_bytes(&clean, content->bytes + at, 1);
-    return value_hash(clean.bytes, clean.size);
-}
-
 static uint64_t hash_rules(lua_State *lua, int table) {
     uint64_t sum = 0;
     if (lua_getfield(lua, table, "rules_files") == LUA_TNIL) return 0;
@@ -96,7 +83,11 @@ static uint64_t hash_rules(lua_State *lua, int table) {
         lua_settop(lua, list);
         if (lua_rawgeti(lua, list, number) != LUA_TSTRING)
             mistake(lua, "\"rules_files\" must be a list of paths, as in {\"game/Rules.lua\"}");
-        sum += hash_file(lua, source_resolve(lua_tostring(lua, -1)));
+        const char *path = source_resolve(lua_tostring(lua, -1));
+        uint64_t hash;
+        if (!source_hash_rules(path, &hash))
+            mistake(lua, "\"rules_files\" names %s, which cannot be read: %s", path, strerror(errno));
+        sum += hash;
     }
     return sum;
 }

@@ -4,7 +4,7 @@
 
 #include "kit/test.h"
 
-bool test_main(ao_invocation *invocation);
+extern const test_runner lua_test_runner;
 bool globals_main(ao_invocation *invocation);
 
 #endif

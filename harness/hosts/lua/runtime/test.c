@@ -107,9 +107,5 @@ static bool has_tests(const char *path, ao_text *warning) {
     return loads ? found : uses_api;
 }
 
-bool test_main(ao_invocation *invocation) {
-    suite suite = {0};
-    bool passed = test_run_all(invocation, &(test_runner){has_tests, list_tests, run_test, &suite});
-    if (suite.state.main) state_close(&suite.state);
-    return passed;
-}
+static suite the_suite;
+const test_runner lua_test_runner = {has_tests, list_tests, run_test, &the_suite};

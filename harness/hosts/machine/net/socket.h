@@ -83,6 +83,9 @@ int socket_take_error(network_socket *socket);
 
 /* Has the machine's on_change called once the running handler is over. */
 void network_wake_later(machine *machine);
+/* The same if the address is the socket's own machine: what stays there is no message, and would wake no one.
+ */
+void network_wake_if_inside(network_socket *socket, const socket_address *to);
 
 uint32_t host_of_node(const ao_node *node);
 /* The node that has the address, as this machine sees it; NULL if there is none. */

@@ -167,6 +167,12 @@ void network_wake_later(machine *machine) {
                     (ao_timer){.name = "tcp.wake", .payload = &(segment){0}, .size = sizeof(segment)});
 }
 
+void network_wake_if_inside(network_socket *socket, const socket_address *to) {
+    machine *machine = socket->handle.machine;
+    if ((to->inet.host || to->inet.port) && node_at_host(machine, to->inet.host) == machine->node)
+        network_wake_later(machine);
+}
+
 /* A read is short because the rest of the write has not come yet. */
 static void receive_data(network_socket *socket, const segment *head, const char *data, size_t size) {
     machine *machine = socket->handle.machine;

@@ -1,5 +1,5 @@
 /* Calls, flags and members are renamed by rule, and the rest by a table. */
-#include "lua/runtime/words.h"
+#include "kit/words.h"
 
 #include "kit/value.h"
 
@@ -7,7 +7,7 @@
 
 /* The first that fits is taken. */
 static const struct {
-    const char *c, *lua;
+    const char *c, *script;
 } phrases[] = {{"agree on AO_CRASH and AO_PAUSE", "agree on \"crash\" and \"pause\" in allow"},
                {"agree on AO_CLOCK", "agree on \"clock\" in allow"},
                {"\"nothing\" (in C, AO_NOTHING)", "allow = \"nothing\""},
@@ -26,12 +26,12 @@ static const char *after(const char *words, const char *start) {
     return strncmp(words, start, strlen(start)) ? NULL : words + strlen(start);
 }
 
-/* Adds the Lua for what `words` starts with, and returns the rest. */
+/* Adds the script's words for what `words` starts with, and returns the rest. */
 static const char *translate_start(ao_text *out, const char *words) {
     for (size_t at = 0; at < COUNT_OF(phrases); at++) {
         const char *rest = after(words, phrases[at].c);
         if (!rest) continue;
-        ao_text_add(out, phrases[at].lua);
+        ao_text_add(out, phrases[at].script);
         return rest;
     }
     if (after(words, " .") && value_is_letter(words[2])) {
