@@ -53,7 +53,8 @@ function(add_lua_tool tool version)
     add_library(${tool}-host OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.c")
     target_link_libraries(${tool}-host PUBLIC $<TARGET_NAME_IF_EXISTS:anyorder::database> anyorder_kit
         PkgConfig::ANYORDER_LUA_${version} PkgConfig::ANYORDER_EXPAT Iconv::Iconv jansson m ${CMAKE_DL_LIBS})
-    target_sources(${tool}-host INTERFACE "$<TARGET_OBJECTS:anyorder_program_objects>")
+    target_sources(${tool}-host INTERFACE "$<TARGET_OBJECTS:anyorder_program_objects>" "$<TARGET_OBJECTS:anyorder_js>")
+    target_link_libraries(${tool}-host PUBLIC anyorder_js)
     add_executable(${tool} ../tool/main.c)
     target_link_libraries(${tool} PRIVATE ${tool}-host)
 endfunction()
@@ -67,6 +68,7 @@ endfunction()
 
 add_lua_tool(anyorder-lua ${ANYORDER_LUA_VERSION})
 set_target_properties(anyorder-lua PROPERTIES OUTPUT_NAME anyorder)
+add_dependencies(anyorder-lua anyorder-compilers) # for the programs of a model
 install(TARGETS anyorder-lua)
 install(DIRECTORY definitions DESTINATION "${CMAKE_INSTALL_DATADIR}/anyorder/lua")
 install(FILES library/boundary.lua library/no_ops.lua library/screen.lua library/skynet.lua library/socket.lua

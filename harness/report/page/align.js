@@ -48,7 +48,10 @@ function linesOfTwo(left, right) {
     return lines;
 }
 
-/** Whether only one run has this row, or it did something else in each. @param {Line} line */
+/**
+ * Whether only one run has this row, or it did something else in each.
+ * @param {Line} line
+ */
 function lineDiffers({rows: [one, other]}) {
     if (!one || !other) return true;
     /** @param {Row} row */

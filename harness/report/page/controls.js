@@ -2,14 +2,14 @@
 
 /** @type {Record<string, (page: Page) => void>} */
 const KEYS = {
-    ArrowDown: (page) => moveBy(page, 1),
-    ArrowUp: (page) => moveBy(page, -1),
-    j: (page) => moveBy(page, 1),
-    k: (page) => moveBy(page, -1),
-    PageDown: (page) => moveBy(page, linesInView()),
-    PageUp: (page) => moveBy(page, -linesInView()),
-    End: (page) => moveBy(page, Infinity),
-    Home: (page) => moveBy(page, -Infinity),
+    ArrowDown: (page) => moveByRows(page, 1),
+    ArrowUp: (page) => moveByRows(page, -1),
+    j: (page) => moveByRows(page, 1),
+    k: (page) => moveByRows(page, -1),
+    PageDown: (page) => moveByRows(page, linesInView()),
+    PageUp: (page) => moveByRows(page, -linesInView()),
+    End: (page) => moveByRows(page, Infinity),
+    Home: (page) => moveByRows(page, -Infinity),
     ArrowLeft: (page) => moveToSide(page, 0),
     ArrowRight: (page) => moveToSide(page, 1),
     n: (page) => moveOnLane(page, 1),

@@ -46,7 +46,7 @@ function refresh(page) {
  * @param {Page} page
  * @param {number} count
  */
-function moveBy(page, count) {
+function moveByRows(page, count) {
     const {rows} = page.view.panes[page.selected.side];
     select(page, rows[clamp(rows.indexOf(page.selected) + count, 0, rows.length - 1)]);
 }

@@ -1,0 +1,12 @@
+# The JavaScript host. Without it, the tool must say what to install.
+if(NOT TARGET anyorder-lua)
+    return()
+endif()
+add_shell_test(js/command_search command_search.sh)
+add_shell_test(js/left_out left_out.sh)
+if(NOT ANYORDER_HAS_JAVASCRIPT)
+    return()
+endif()
+foreach(name api endings files guidance like_node logs manual mistakes network page planted_bugs reducer repeatable)
+    add_shell_test(js/${name} ${name}.sh)
+endforeach()
