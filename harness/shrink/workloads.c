@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FEW_COMMANDS = 3, MAX_STARTS = 32 };
+enum { FEW_COMMANDS = 2, MAX_STARTS = 32 };
 
 /* Leaves the run in `last`, with the commands that the scenario has listed. */
 static bool fails_with(shrinker *shrinker, const context *base, uint64_t workload) {

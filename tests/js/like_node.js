@@ -48,6 +48,7 @@ async function requests() {
         let body = "";
         request.on("data", chunk => body += chunk).on("end", () => {
             if (request.url === "/slow") return;
+            if (request.url === "/moved") return void response.on("close", () => show("closed")).writeHead(303, {location: "new"}).end();
             response.writeHead(201, {"X-Seen": request.headers["content-type"] || "none"}).write(`${request.method} ${request.url} `);
             response.end(Buffer.from(body));
         });
@@ -56,6 +57,8 @@ async function requests() {
     const address = `http://localhost:${server.address().port}`;
     const response = await fetch(`${address}/a?b=c`, {method: "put", body: "é"});
     show(response.status, response.ok, response.headers.get("x-seen"), await response.text(), await response.text().catch(error => error.name));
+    const moved = await fetch(`${address}/moved`, {method: "POST", body: "x"});
+    show(moved.redirected, await moved.text(), URL.canParse("no"));
     show(await fetch(`${address}/slow`, {signal: AbortSignal.timeout(30)}).catch(error => error.name));
     const [answer] = await once(http.get(`${address}/old`), "response");
     show(answer.statusCode, String((await once(answer, "data"))[0]));

@@ -32,6 +32,11 @@ $sow\n$end\nnonsense|log.json:3:
 []|has no commands
 END
 
+kit_model 'initial: 0, reduce: count => count + 1'
+echo '[{"type": "Reload"}, {"type": "Reload"}]' >log.json
+exits 0 anyorder run model.js --commands log.json
+says 'state 1 -> 2'
+
 # A log that fails is cut down to the commands that matter. A save is tried after each of them.
 dig='{"type": "ACTION", "kind": "dig", "plot": 1}'
 echo "[$end, $sow, $end, $dig, $days, $sow, $end]" >log.json

@@ -40,6 +40,16 @@ page_model "$local_only" 'page.click("#board > button.cell[data-cell-id]"); page
 exits 0 anyorder run model.js --trace --json
 same "$(printed)" 'outside|2|undefined|module|ready|load|inline 7|a & b|w 1'
 
+cat >site/form.html <<'END'
+<form onsubmit="seen.push(size.value, box.checked)"><select id=size><option>S</option><option selected>M</option></select>
+<input id=box type=checkbox onchange="seen.push('change')"><button disabled onclick="seen.push('never')"></button><button></button></form>
+<script>const seen = [], image = new Image(); image.onload = () => seen.push("image"); image.src = "a.png";</script>
+END
+node_model "const page = require('anyorder/page').openPage('site/form.html');
+ao.on('Go', () => console.log(['#box', 'button', 'button:not([disabled])'].forEach(page.click) || seen.join()));" "ao.command('A', 'Go', 0)"
+exits 0 anyorder run model.js --trace --json
+same "$(printed)" image,change,M,true
+
 page_model "$local_only" 'fail();'
 exits 1 anyorder run model.js --json
 json_is '.failures[0].source' site/index.html:22

@@ -16,12 +16,17 @@ const reduce = state => { fetch("http://app/"); return state; };|setup() {}|a re
 const log = []; const reduce = (state, command) => { log.push(command); return state; };|log: () => log|a replay does not grow the log model.js:2|2
 $plain|save: () => ({}), load: saved => ({sum: 0, ...saved})|a save changes nothing model.js:3|3
 $plain|check: state => ao.assert(state.sum !== 8, "never 8")|never 8 model.js:3|4
+$plain|check: state => state.sum < 2|check model.js:3|2
 END
 
 kit_model "$counter, reduce, save: JSON.stringify, load: text => JSON.parse(text)" "$plain"
 quiet model.js 200
 kit_model "$counter, reduce, pureReplay: false" 'const reduce = state => { localStorage.n = Number(localStorage.n || 0) + 1; return state; };'
 quiet model.js 50
+
+kit_model "$counter, commands: 1, dispatch: (command, state) => setTimeout(() => state.sum++, 5)"
+found model.js
+says 'sum is 1 live, but 0 in the replay'
 
 # Replicas converge if the commands commute.
 kit_model "$counter, reduce, replicas: 3" "$plain"
@@ -46,6 +51,10 @@ initial: 0|one of "reduce" and "dispatch"
 reduce: state => state, digets: String|did you mean "digest"
 reduce: state => state, save: String|go together
 dispatch() {}, moves: () => [1]|the digest is undefined
+initial: () => ({getState() {}}), dispatch() {}, moves: () => [1]|an object of functions
+initial: () => new class Game { #n = 0; }(), dispatch() {}, moves: () => [1]|a Game shows no data
+initial: new class Game { n = 0; }(), dispatch() {}, moves: () => [1]|would lose the class Game
+initial: 0, reduce: state => state, moves: () => []|no command for the first state
 initial: 0, reduce: async state => state, moves: () => [1]|gave a promise
 END
 kit_model 'initial: 0, reduce: state => state'

@@ -25,7 +25,7 @@ let compared = 0;
 for (const file of process.argv.slice(2)) {
     const apply = file.startsWith("garden") ? garden() : cart();
     for (const line of fs.readFileSync(file, "utf8").trim().split("\n").map(text => JSON.parse(text))) {
-        if (!line.type || line.type === "Reload") continue;
+        if (!line.type || line.type === "kit.Reload") continue;
         assert.deepStrictEqual(apply({type: line.type, ...line.arguments}), line.fields.state);
         compared++;
     }

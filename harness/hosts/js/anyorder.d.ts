@@ -284,7 +284,8 @@ declare module "anyorder/reducer" {
         pureReplay?: boolean;
         save?: (state: State) => unknown;
         load?: (saved: any, context: Context) => State;
-        check?: (state: State, command: Command) => void;
+        /** It fails through ao.assert, or by returning false. */
+        check?: (state: State, command: Command) => unknown;
         replicas?: number;
         link?: Link;
         page?: string;

@@ -53,7 +53,7 @@ static const char *format_rest(js_state *js, JSValue *argument, int first) {
 }
 
 static JSValue assert_that(js_state *js, JSValue *argument) {
-    const char *property = js_text(js, argument[1], NULL);
+    const char *property = js_text(js, argument[1], "property");
     if (JS_IsObject(argument[0]) && (int)JS_PromiseState(js->context, argument[0]) >= 0)
         js_mistake(js, "the condition is a promise, which would always hold; await it");
     if (JS_ToBool(js->context, argument[0])) return JS_UNDEFINED;

@@ -61,10 +61,19 @@ VERB(field, result = js_string(js, (ao_script_field)(script, TEXT(1))))
 VERB(count, result = js_number(js, (int64_t)(ao_script_count)(script, TEXT(1))))
 VERB(snapshot, result = js_number(js, (ao_script_snapshot)(script)))
 VERB(diff, result = js_string(js, (ao_script_diff)(script, COUNT(1), js_text_if_any(js, argument[2]))))
-VERB(expect, ao_expect_text_at(js_caller(js), script, "the values differ", js_canonical(js, argument[1]),
-                               js_canonical(js, argument[2])))
 VERB(expect_field, ao_expect_text_at(js_caller(js), script, TEXT(1), (ao_script_field)(script, TEXT(1)),
                                      as_field(js, argument[2])))
+
+static JSValue verb_expect(js_state *js, JSValue *argument) {
+    ao_script *script = script_of(js, argument);
+    int64_t actual, expected;
+    if (js_is_integer(argument[1], &actual) && js_is_integer(argument[2], &expected))
+        ao_expect_int_at(js_caller(js), script, "the numbers differ", actual, expected);
+    else
+        ao_expect_text_at(js_caller(js), script, "the values differ", js_canonical(js, argument[1]),
+                          js_canonical(js, argument[2]));
+    return checked(js, JS_UNDEFINED);
+}
 
 static JSValue inject(js_state *js, JSValue *argument) {
     ao_script *script = script_of(js, argument);

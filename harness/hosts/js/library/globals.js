@@ -95,6 +95,7 @@ defineLazily("process", () => load("node/process"));
 missing.lack("", globalThis, "XMLHttpRequest EventSource Worker SharedWorker MessageChannel BroadcastChannel indexedDB " +
     "caches Blob File FileReader FormData ReadableStream WritableStream TransformStream RTCPeerConnection");
 define("global", globalThis);
+Object.assign(Error, {captureStackTrace() {}}); // V8's; an error has its stack already
 define("queueMicrotask", (/** @type {() => void} */ job) => void Promise.resolve().then(job));
 define("structuredClone", (/** @type {unknown} */ value) => load("web/clone").clone(value, new Map()));
 define("console", {});

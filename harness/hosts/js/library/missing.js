@@ -74,8 +74,10 @@ function explainError(error) {
         const page = /^(Intl|WebAssembly|Deno|Bun|__)/.test(name) ? "" : ', or load its page with "anyorder/page"';
         return {text: lacks(name) + page, isMistake: true};
     }
-    const text = error instanceof Error ? String(error) : `${require("./format").inspect(error)} was thrown`;
-    return {text, isMistake: false};
+    if (!(error instanceof Error)) return {text: `${require("./format").inspect(error)} was thrown`, isMistake: false};
+    const cause = error.cause instanceof Error ? ` (${error.cause.message})` : "";
+    const hidden = name && "document" in globalThis ? "; if the page keeps that inside a function or a module, have it put it on `window`" : "";
+    return {text: error + cause + hidden, isMistake: false};
 }
 
 module.exports = {stub, guard, lack, hint, checkSettings, explainError};

@@ -23,6 +23,13 @@ const inOrder = items => [...items].map(item => ({text: canonical(item), item}))
 /** @type {(object: any) => unknown} */
 const plainOf = object => typeof object.toJSON === "function" ? object.toJSON() : {...object};
 
+/** @type {(object: any) => unknown} the same for a digest, which must not pass over what it cannot see */
+function visibleOf(object) {
+    if (typeof object.toJSON === "function" || Object.keys(object).length) return plainOf(object);
+    return api.mistake("a %s shows no data, so nothing of it would be compared; give it a toJSON method, or leave it out",
+        object.constructor ? object.constructor.name : "value");
+}
+
 /** @type {(object: any, encoding: number) => [string | undefined, unknown]} its kind, if it needs one, and its content */
 function tagOf(object, encoding) {
     if (ArrayBuffer.isView(object) || object instanceof ArrayBuffer) return [Reflect.get(object, Symbol.toStringTag), toHex(bytesOf(object))];
@@ -34,7 +41,7 @@ function tagOf(object, encoding) {
     if (object instanceof RegExp) return ["RegExp", [object.source, object.flags]];
     if (object instanceof Error) return ["Error", {...object, name: object.name, message: object.message}];
     if (object instanceof Promise && encoding === ENCODINGS.strict) api.mistake("a promise cannot be sent or stored; await it");
-    return [undefined, plainOf(object)];
+    return [undefined, encoding === ENCODINGS.canonical ? visibleOf(object) : plainOf(object)];
 }
 
 /** @type {Record<string, (content: any) => unknown>} */
@@ -77,7 +84,7 @@ function shapeOf(object) {
         return [SHAPES.same, map];
     }
     if (object instanceof ArrayBuffer || object instanceof Uint8Array) return [SHAPES.same, toHex(bytesOf(object))];
-    return [SHAPES.same, object instanceof Error || object instanceof RegExp ? String(object) : plainOf(object)];
+    return [SHAPES.same, object instanceof Error || object instanceof RegExp ? String(object) : visibleOf(object)];
 }
 
 /** @type {(value: unknown) => unknown[] | undefined} */

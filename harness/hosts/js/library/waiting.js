@@ -50,6 +50,7 @@ function wait(key, timeoutUs) {
     const isSleep = key === undefined || key === null;
     if (host.phase() !== require("./conditions").PHASES.handler) api.mistake("ao.wait belongs in a handler");
     if (isSleep && timeoutUs === undefined) api.mistake("ao.wait needs a key, a timeout or both");
+    if (timeoutUs !== undefined && !Number.isInteger(timeoutUs)) api.mistake("ao.wait needs whole microseconds, not %o", timeoutUs);
     if (waiting.has(key)) api.mistake("another handler is already waiting for %s", key);
     return new Promise(resolve => {
         const own = isSleep ? resolve : key;

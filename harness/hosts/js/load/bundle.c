@@ -13,6 +13,8 @@
 #define MAP_MARK "\n//# sourceMappingURL=data:application/json;base64,"
 #define SYSTEM_PACKAGES "/usr/share/nodejs"
 
+enum { STREAMS = 3 }; /* the standard ones */
+
 static const char *const fixed_arguments[] = {"esbuild",
                                               "--bundle",
                                               "--format=cjs",
@@ -67,13 +69,13 @@ static const char *folder_of(const char *path) {
 }
 
 /* Gives 0, an errno if it did not start, or -1 if it failed. */
-static int run_esbuild(const char *path, bool has_text, FILE *const streams[3]) {
+static int run_esbuild(const char *path, bool has_text, FILE *const streams[STREAMS]) {
     ao_text arguments = {0}, environment = {0};
     list_arguments(&arguments, path, has_text);
     list_environment(&environment);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int at = 0; at < 3; at++) posix_spawn_file_actions_adddup2(&actions, fileno(streams[at]), at);
+    for (int at = 0; at < STREAMS; at++) posix_spawn_file_actions_adddup2(&actions, fileno(streams[at]), at);
     if (has_text && *folder_of(path)) posix_spawn_file_actions_addchdir_np(&actions, folder_of(path));
     pid_t child;
     int status = 0, error = posix_spawnp(&child, fixed_arguments[0], &actions, NULL, (char **)arguments.bytes,
@@ -103,7 +105,7 @@ static bool take_map(ao_text *script, source_map *map, const char *folder) {
 }
 
 bool bundle(const char *path, const char *text, ao_text *script, source_map *map, ao_text *problem) {
-    FILE *streams[] = {tmpfile(), tmpfile(), tmpfile()};
+    FILE *streams[STREAMS] = {tmpfile(), tmpfile(), tmpfile()};
     int error = streams[0] && streams[1] && streams[2] ? 0 : errno;
     if (!error && text) fputs(text, streams[0]), rewind(streams[0]);
     if (error) {
@@ -121,7 +123,7 @@ bool bundle(const char *path, const char *text, ao_text *script, source_map *map
         if (!take_map(script, map, text ? folder_of(path) : ""))
             error = -1, ao_text_format(problem, "esbuild gave no source map for %s", path);
     }
-    for (size_t at = 0; at < COUNT_OF(streams); at++)
+    for (size_t at = 0; at < STREAMS; at++)
         if (streams[at]) fclose(streams[at]);
     return !error;
 }

@@ -50,8 +50,9 @@ static void read_segments(source_map *map, const char *at) {
 
 bool source_map_read(source_map *map, const char *encoded, const char *folder) {
     ao_text text = {0};
+    ao_text_clear(&text);
     decode(&text, encoded);
-    json_t *json = json_loadb(text.bytes ? text.bytes : "", text.size, 0, NULL), *name;
+    json_t *json = json_loadb(text.bytes, text.size, 0, NULL), *name;
     const char *mappings = json_string_value(json_object_get(json, "mappings"));
     size_t at;
     json_array_foreach(json_object_get(json, "sources"), at, name) {

@@ -164,7 +164,7 @@ static const unit *find_or_make(const char *path, const char *text, bool is_modu
     char name[32];
     snprintf(name, sizeof name, "script-%u", ++count);
     unit *made = add_unit(name, is_module ? NULL : path);
-    if (!is_module) ao_text_add(&made->text, text);
+    if (!is_module) ao_text_add(&made->text, text ? text : "");
     if (is_module && !bundle(path, text, &made->text, &made->map, problem)) return NULL;
     const char *ending = !is_module   ? ""
                          : keeps_text ? "\nmodule.evaluate = function () { return eval(arguments[0]); };\n})"

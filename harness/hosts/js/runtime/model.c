@@ -34,13 +34,13 @@ JSValue js_call_to_end(js_state *js, JSValue function, int count, JSValue *argum
 
 static JSValue new_host(js_state *js) {
     static const js_function *const public[] = {
-        js_node_functions,    js_setup_functions,   js_handler_functions, js_check_functions,
-        js_history_functions, js_program_functions, js_database_functions};
+        js_node_functions,    js_setup_functions,   js_handler_functions,  js_check_functions,
+        js_history_functions, js_program_functions, js_database_functions, NULL};
     static const js_function *const private[] = {js_host_functions, js_byte_functions, js_socket_functions,
-                                                 js_script_functions};
+                                                 js_script_functions, NULL};
     JSValue host = js_object(js), api = js_object(js);
-    for (size_t at = 0; at < COUNT_OF(public); at++) js_add_functions(js, api, public[at]);
-    for (size_t at = 0; at < COUNT_OF(private); at++) js_add_functions(js, host, private[at]);
+    for (size_t at = 0; public[at]; at++) js_add_functions(js, api, public[at]);
+    for (size_t at = 0; private[at]; at++) js_add_functions(js, host, private[at]);
     js_put(js, host, "api", api);
     return host;
 }

@@ -102,7 +102,7 @@ class OutgoingMessage extends EventEmitter {
         const isText = this.chunks.every(chunk => typeof chunk === "string");
         const body = !this.chunks.length ? undefined : isText ? this.chunks.join("") : joinBytes(...this.chunks.map(chunk => from(chunk)));
         this.deliver(Object.fromEntries(Object.entries(this.fields).map(([name, value]) => [name, String(value)])), body);
-        if (this.listenerCount("finish")) soon(() => this.emit("finish"));
+        soon(() => ["finish", "close"].forEach(name => this.emit(name)));
         return this;
     }
 }
@@ -138,6 +138,7 @@ class Server extends EventEmitter {
         request.headers.host = request.headers.host || String(require("host").api.self());
         /** @type {OutgoingMessage} */
         const response = new OutgoingMessage((headers, body) => respond({status: response.statusCode, headers, body}));
+        response.once("close", () => request.emit("close"));
         this.emit("request", request, Object.assign(response, {req: request, socket, destroy: socket.destroy}));
     }
 

@@ -3,12 +3,23 @@ const {Event, EventTarget} = require("../web/events");
 const {absorber, absorbing, withAbsorbing} = require("./absorber");
 const {readMarkup} = require("./markup");
 
+/** @type {(element: any, part: string) => boolean} nothing is hovered, focused or the like */
+function fitsState(element, part) {
+    const [, name, given] = /^:+([\w-]+)\(?([^)]*)/.exec(part) || [];
+    if (name === "not" || name === "is") return element.matches(given) === (name === "is");
+    if (name === "first-child" || name === "last-child") return !(name === "first-child" ? element.previousSibling : element.nextSibling);
+    if (name === "nth-child" && /^\d+$/.test(given)) return Boolean(element.parentNode) && element.parentNode.children[Number(given) - 1] === element;
+    if (given || /-child$|-type$/.test(name)) require("host").api.mistake('the selector "%s" is not simulated', part);
+    return name === "enabled" ? !element.disabled : /^(checked|disabled)$/.test(name) && Boolean(element[name]);
+}
+
 /** @type {(element: Element, simple: string) => boolean} for a selector such as button.big[data-kind="a"] */
 function fits(element, simple) {
     return (simple.match(/\[[^\]]*\]|:+[\w-]+(\([^)]*\))?|[#.]?[\w-]+/g) || []).every(part => {
         if (part[0] === "#") return element.id === part.slice(1);
         if (part[0] === ".") return element.classList.contains(part.slice(1));
-        if (part[0] !== "[") return part[0] === ":" || element.tagName === part.toUpperCase();
+        if (part[0] === ":") return fitsState(element, part);
+        if (part[0] !== "[") return element.tagName === part.toUpperCase();
         const [, name, value] = /^\[\s*([\w-]+)(?:\s*=\s*["']?([^"'\]]*))?/.exec(part) || [];
         return value === undefined ? element.hasAttribute(name) : element.getAttribute(name) === value;
     });
@@ -74,6 +85,14 @@ class Element {
     set id(id) { this.named.id = id; }
     get className() { return this.named.class || ""; }
     set className(names) { this.named.class = names; }
+    get src() { return this.named.src || ""; }
+
+    /** Whatever it names has soon loaded. */
+    set src(address) {
+        this.named.src = String(address);
+        Promise.resolve().then(() => this.dispatchEvent(new Event("load")));
+    }
+
     get childNodes() { return this.children; }
     get childElementCount() { return this.children.length; }
     get parentElement() { return this.parentNode; }
@@ -174,14 +193,27 @@ class Element {
         return {x: 0, y: 0, left: 0, top: 0, right: width, bottom: height, width, height};
     }
 
-    click() { this.dispatchEvent(new Event("click", {bubbles: true})); }
+    
+    click() {
+        const self = /** @type {any} */ (this);
+        const kind = this.tagName === "BUTTON" ? this.named.type || "submit" : this.tagName === "INPUT" ? this.named.type : "";
+        /** @type {(target: Element | null, type: string) => boolean} */
+        const fire = (target, type) => target !== null && target.dispatchEvent(new Event(type, {bubbles: true}));
+        if (self.disabled) return;
+        if (kind === "checkbox" || kind === "radio") self.checked = kind === "radio" || !self.checked;
+        if (!fire(this, "click")) return;
+        if (kind === "checkbox" || kind === "radio") ["input", "change"].forEach(type => fire(this, type));
+        if (kind === "submit") fire(this.closest("form"), "submit");
+    }
+
 
     /** @type {(event: any) => boolean} */
     dispatchEvent(event) {
         const inline = this.named[`on${event.type}`];
         if (inline && !Reflect.get(this, `on${event.type}`)) Reflect.set(this, `on${event.type}`, new Function("event", inline));
         EventTarget.prototype.dispatchEvent.call(this, event);
-        if (event.bubbles && !event.cancelBubble && this.parentNode) this.parentNode.dispatchEvent(event);
+        const outer = this.tagName === "#DOCUMENT" ? /** @type {any} */ (globalThis) : this.parentNode;
+        if (event.bubbles && !event.cancelBubble && outer) outer.dispatchEvent(event);
         return !event.defaultPrevented;
     }
 }
@@ -189,7 +221,11 @@ class Element {
 /** What an element has until it is given something else. */
 const FIRST_VALUES = /** @type {Record<string, (element: Element) => unknown>} */ ({
     style: () => ({setProperty: absorber, removeProperty: absorber, getPropertyValue: () => ""}),
-    value: element => element.named.value || "",
+    value(element) {
+        const option = element.tagName === "SELECT" && (element.querySelectorAll("option[selected]")[0] || element.querySelectorAll("option")[0]);
+        const holder = option || element;
+        return holder.hasAttribute("value") ? holder.named.value : /^(OPTION|TEXTAREA)$/.test(holder.tagName) ? holder.textContent : "";
+    },
     checked: element => element.hasAttribute("checked"),
     disabled: element => element.hasAttribute("disabled"),
     hidden: element => element.hasAttribute("hidden"),

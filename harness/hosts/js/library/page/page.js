@@ -43,13 +43,12 @@ function preparePage(path, settings = {}) {
     if (!scripts.length) api.mistake("%s has no script", path);
     const {document, window} = openWindow(markup, settings.address || "http://localhost/");
 
+    /** @type {(selector: string) => import("./element").Element} */
+    const find = selector => document.querySelectorAll(selector)[0] || api.mistake('the page has no element "%s"', selector);
+
     /** @type {(target: string, type: string, details?: object) => void} */
     function fire(target, type, details = {}) {
-        const element = target === "window" ? undefined : target === "document" ? document : document.querySelectorAll(target)[0];
-        if (!element && target !== "window") api.mistake('the page has no element "%s"', target);
-        const event = new Event(type, {bubbles: true, ...details});
-        if (element) element.dispatchEvent(event);
-        if (!event.cancelBubble) window.dispatchEvent(event);
+        (target === "window" ? window : target === "document" ? document : find(target)).dispatchEvent(new Event(type, {bubbles: true, ...details}));
     }
 
     function load() {
@@ -63,7 +62,7 @@ function preparePage(path, settings = {}) {
         fire("window", "load");
     }
 
-    return {load, fire, click: selector => fire(selector, "click")};
+    return {load, fire, click: selector => find(selector).click()};
 }
 
 /** @type {typeof import("anyorder/page").openPage} */

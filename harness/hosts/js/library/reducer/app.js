@@ -10,6 +10,9 @@ const {seededRandom} = require("../web/clock");
 
 
 
+/** @type {(instance: object) => void} */
+const refuseClass = instance => api.mistake('a copy of "initial" would lose the class %s; give a function that makes the first state', instance.constructor.name);
+
 class App {
     /** @param {Settings} settings @param {Context} context */
     constructor(settings, context) {
@@ -21,7 +24,7 @@ class App {
 
     begin() {
         const {initial} = this.settings;
-        this.state = this.settled(typeof initial === "function" ? initial(copy(this.context)) : require("../web/clone").clone(initial, new Map()), "initial");
+        this.state = this.settled(typeof initial === "function" ? initial(copy(this.context)) : require("../web/clone").clone(initial, new Map(), refuseClass), "initial");
         return this;
     }
 
@@ -43,8 +46,12 @@ class App {
     }
 
     digest() {
-        const text = canonical(this.view());
-        if (text === "undefined") api.mistake("the digest is undefined, so nothing would be compared; give the kit a digest function that returns the state or a hash of it");
+        const view = this.view();
+        const text = canonical(view);
+        if (text === "undefined" || (text === "{}" && Object.values(view).some(member => typeof member === "function"))) {
+            api.mistake("the digest is %s, so nothing would be compared; give the kit a digest function that returns the state or a hash of it",
+                text === "{}" ? "an object of functions" : text);
+        }
         return text;
     }
 

@@ -4,7 +4,7 @@ const {App, apart, under} = require("./app");
 
 /** The kit's own commands. */
 const CONTEXT = "Context";
-const RELOAD = "Reload";
+const RELOAD = "kit.Reload";
 /** The type of a command that is no object with a type of its own. */
 const UNTYPED = "Command";
 
@@ -70,6 +70,7 @@ function listCommands(settings, nodes, loadPage) {
         for (let number = 1; isAlive && number <= count; number++) {
             if (settings.save && number > 1 && !random.below(RELOAD_ONE_IN)) api.command(nodes[0], RELOAD, number * GAP_US - 1000);
             const command = nextCommand(app, weights);
+            if (command === undefined && number === 1) api.mistake('"%s" gives no command for the first state, so nothing would be tested', settings.moves ? "moves" : "generate");
             if (command === undefined) break;
             const [type, rest] = split(command);
             api.command(random.pick(nodes), type, number * GAP_US, rest);

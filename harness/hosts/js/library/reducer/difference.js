@@ -69,7 +69,7 @@ function opened(text) {
 
 /** @type {(first: any, second: any, path: string) => [string, unknown, unknown]} */
 function firstDifference(first, second, path) {
-    if (Object(first) !== first || Object(second) !== second) return [path, first, second];
+    if (Object(first) !== first || Object(second) !== second || first.$ || second.$) return [path, first, second];
     const key = Object.keys({...first, ...second}).find(each => JSON.stringify(first[each]) !== JSON.stringify(second[each]));
     return key === undefined ? [path, first, second] : firstDifference(first[key], second[key], path ? `${path}.${key}` : key);
 }
@@ -77,7 +77,7 @@ function firstDifference(first, second, path) {
 /** @type {(live: string, other: string, where: string) => string} */
 function describeDifference(live, other, where) {
     const [path, first, second] = firstDifference(opened(live), opened(other), "");
-    const [shown, otherShown] = [first, second].map(value => value === undefined ? "absent" : JSON.stringify(value).slice(0, 100));
+    const [shown, otherShown] = [first, second].map(value => value === undefined ? "absent" : require("../format").inspect(require("../values").revive(value)).slice(0, 100));
     return `${path || "the digest"} is ${shown} live, but ${otherShown} ${where}`;
 }
 

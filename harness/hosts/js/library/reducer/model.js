@@ -18,6 +18,7 @@ require("../web/clone");
 const OF_THE_MODEL = ["name", "summary", "rules", "rulesFiles", "options", "tests", "maxMemoryMb", "maxInstructions"];
 const FUNCTIONS = ["reduce", "dispatch", "digest", "moves", "generate", "context", "replay", "log", "save", "load", "check", "setup"];
 const OTHERS = ["initial", "page", "scripts", "address", "commands", "replicas", "link", "pureReplay"];
+const LATER = "kit.Later";
 const APPLIED = "a command was applied";
 
 /** @type {(settings: any) => void} */
@@ -71,7 +72,9 @@ function runReplica(settings, name, all) {
         const log = live.ownLog();
         steps.push({command, digest: digest = live.digest(), course});
         ao.reached(APPLIED);
-        if (settings.check) settings.check(live.state, command);
+        if (settings.check && settings.check(live.state, command) === false) host.failAt(host.markOf(settings.check), "check", "it returned false");
+        ao.timerCancel({name: LATER});
+        ao.timerSet(LATER, 2 * GAP_US);
         // With a log of its own, the application may have given itself commands in between.
         if (saves) saves.extend({commands: log ? copy(log.slice(logged)) : [command], digest, course});
         logged = log ? log.length : 0;
@@ -80,6 +83,8 @@ function runReplica(settings, name, all) {
 
     const site = settings.reduce || settings.dispatch;
     ao.on(CONTEXT, begin);
+    // After the last command, the application's own timers may still change its state.
+    ao.on(LATER, () => app && app.digest() !== digest && checkReplay(app, steps, digest = app.digest()));
     ao.on(RELOAD, () => {
         const live = begin({});
         logged = (live.ownLog() || []).length;

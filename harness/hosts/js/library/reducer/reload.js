@@ -19,9 +19,9 @@ class Saves {
         /** @type {Save[]} */
         this.all = [];
         this.checked = 0;
-        api.on("CheckSave", () => {
+        api.on("kit.CheckSave", () => {
             api.startNode(NODE, this.all[this.checked++]);
-            if (this.checked < this.all.length) api.timerSet("CheckSave", 1);
+            if (this.checked < this.all.length) api.timerSet("kit.CheckSave", 1);
         });
     }
 
@@ -42,8 +42,8 @@ class Saves {
 
     putOff() {
         this.checked = 0;
-        api.timerCancel({name: "CheckSave"});
-        api.timerSet("CheckSave", QUIET_US);
+        api.timerCancel({name: "kit.CheckSave"});
+        api.timerSet("kit.CheckSave", QUIET_US);
     }
 }
 

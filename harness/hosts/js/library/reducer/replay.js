@@ -57,7 +57,8 @@ function checkReplay(live, steps, digest) {
     const {course} = steps[steps.length - 1] || {};
     const {mark, note} = blame(course, course && size ? under({...conditions, onEffect() {}}, () => retrace(live, log)) : undefined);
     host.failAt(mark || (steps.length ? 0 : host.markOf(typeof settings.initial === "function" ? settings.initial : undefined)),
-        "a replay gives the live digest", `after ${steps.length} command${steps.length === 1 ? "" : "s"}, ${describeDifference(digest, replayed, "in the replay")}${note}`);
+        "a replay gives the live digest", `after ${steps.length} command${steps.length === 1 ? "" : "s"}, ${describeDifference(digest, replayed, "in the replay")}` +
+        (steps.length ? note : "; the first state must depend on the context alone, and not on Math.random or the clock"));
     return false;
 }
 

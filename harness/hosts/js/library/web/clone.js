@@ -1,7 +1,7 @@
 // structuredClone.
 
-/** @type {(value: any, seen: Map<object, unknown>) => any} */
-function clone(value, seen) {
+/** @type {(value: any, seen: Map<object, unknown>, onInstance?: (instance: object) => void) => any} */
+function clone(value, seen, onInstance = () => {}) {
     if (typeof value === "function" || typeof value === "symbol" || value instanceof Promise) {
         throw new (require("./events").DOMException)(`${typeof value} could not be cloned`, "DataCloneError");
     }
@@ -15,10 +15,11 @@ function clone(value, seen) {
     if (value instanceof Error) return Object.assign(new Error(value.message), {name: value.name});
     /** @type {any} */
     const copy = value instanceof Map ? new Map() : value instanceof Set ? new Set() : Array.isArray(value) ? new Array(value.length) : {};
+    if (![null, Object.getPrototypeOf(copy)].includes(Object.getPrototypeOf(value))) onInstance(value);
     seen.set(value, copy);
-    if (value instanceof Map) value.forEach((each, key) => copy.set(clone(key, seen), clone(each, seen)));
-    else if (value instanceof Set) value.forEach(each => copy.add(clone(each, seen)));
-    else for (const key of Object.keys(value)) copy[key] = clone(value[key], seen);
+    if (value instanceof Map) value.forEach((each, key) => copy.set(clone(key, seen, onInstance), clone(each, seen, onInstance)));
+    else if (value instanceof Set) value.forEach(each => copy.add(clone(each, seen, onInstance)));
+    else for (const key of Object.keys(value)) copy[key] = clone(value[key], seen, onInstance);
     return copy;
 }
 

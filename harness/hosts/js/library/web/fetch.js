@@ -4,7 +4,7 @@ const {whenRunning} = require("../conditions");
 const {checkSettings, lack} = require("../missing");
 const {bytesOf} = require("../values");
 const exchange = require("./exchange");
-const {URLSearchParams, addressOf, portOf} = require("./url");
+const {URL, URLSearchParams, addressOf, portOf} = require("./url");
 
 class Headers {
     /** @param {any} [given] */
@@ -74,6 +74,7 @@ class Request extends Message {
         this.method = String(settings.method || "GET").toUpperCase();
         /** @type {import("./events").AbortSignal | undefined} */
         this.signal = settings.signal;
+        this.redirect = String(settings.redirect || "follow");
         if (this.content !== undefined && /^(GET|HEAD)$/.test(this.method)) throw new TypeError("Request with GET/HEAD method cannot have body.");
     }
 }
@@ -89,6 +90,9 @@ class Response extends Message {
 
     get ok() { return this.status >= 200 && this.status < 300; }
 
+    /** @param {unknown} url */
+    static redirect(url, status = 302) { return new Response(null, {status, headers: {location: url}}); }
+
     /** @type {(value: unknown, settings?: any) => Response} */
     static json(value, settings = {}) {
         const headers = new Headers(settings.headers);
@@ -97,17 +101,26 @@ class Response extends Message {
     }
 }
 
-/** @type {(input: any, given?: any) => Promise<Response>} */
-function fetch(input, given) {
-    const failure = new TypeError("fetch failed"); // made here, so that it has the caller's line
+const MOST_REDIRECTS = 20;
+
+/** @type {(request: Request, failure: TypeError, redirects: number) => Promise<Response>} */
+function send(request, failure, redirects) {
     return new Promise((resolve, reject) => {
-        const {url, method, headers, content, signal} = new Request(input, given);
-        const address = addressOf(url);
+        const {method, headers, content, signal, redirect} = request;
+        const address = addressOf(request.url);
+        /** @type {(code: string) => void} */
+        const fail = code => reject(Object.assign(failure, {cause: Object.assign(new Error(`${code} ${address.host}`), {code})}));
         if (signal) signal.throwIfAborted();
-        const request = {method, path: address.pathname + address.search, headers: headers.all, body: content};
-        const abandon = exchange.ask(address.hostname, portOf(address), request, outcome => {
-            if (typeof outcome === "string") reject(Object.assign(failure, {cause: Object.assign(new Error(outcome), {code: outcome})}));
-            else resolve(Object.assign(new Response(outcome.body, outcome), {url: address.href}));
+        const asked = {method, path: address.pathname + address.search, headers: headers.all, body: content};
+        const abandon = exchange.ask(address.hostname, portOf(address), asked, outcome => {
+            if (typeof outcome === "string") return fail(outcome);
+            const {status, headers: {location}} = outcome;
+            if (!location || redirect === "manual" || ![301, 302, 303, 307, 308].includes(status)) {
+                return resolve(Object.assign(new Response(outcome.body, outcome), {url: address.href, redirected: redirects > 0}));
+            }
+            if (redirect === "error" || redirects === MOST_REDIRECTS) return fail("unexpected redirect");
+            const asGet = status === 303 || (status < 303 && method === "POST") ? {method: "GET", body: undefined} : {};
+            resolve(send(Object.assign(new Request(request, asGet), {url: new URL(location, address).href}), failure, redirects + 1));
         });
         if (!signal) return;
         signal.addEventListener("abort", () => {
@@ -117,13 +130,24 @@ function fetch(input, given) {
     });
 }
 
+/** @type {(input: any, given?: any) => Promise<Response>} */
+function fetch(input, given) {
+    try {
+        return send(new Request(input, given), new TypeError("fetch failed"), 0); // made here, so that it has the caller's line
+    } catch (error) {
+        return Promise.reject(error);
+    }
+}
+
 /** @type {(answer: (request: Request, from: string) => any, settings?: {port?: number}) => void} */
 function serve(answer, settings = {}) {
     if (typeof answer !== "function") host.api.mistake("ao.serve needs a function from a Request to a Response");
     checkSettings(settings, ["port"]);
     whenRunning("ao.serve", () => exchange.listeners.set(settings.port || 0, async ({method, path, headers, body}, from, respond) => {
         const response = await answer(new Request(`http://${host.api.self()}${path}`, {method, headers, body}), from);
-        if (!(response instanceof Response)) host.api.mistake("the function of ao.serve must give a Response, not %o", response);
+        if (!(response instanceof Response)) {
+            host.api.mistake("the function of ao.serve, at %s, must give a Response, not %o", host.nameMark(host.markOf(answer)), response);
+        }
         respond({status: response.status, headers: response.headers.all, body: response.content});
     }));
 }

@@ -113,6 +113,15 @@ class URL {
         return `${this.protocol}//${user}${this.host}${this.pathname}${this.search}${this.hash}`;
     }
 
+    /** @type {(given: unknown, base?: unknown) => boolean} */
+    static canParse(given, base) {
+        try {
+            return Boolean(new URL(given, base));
+        } catch (error) {
+            return false;
+        }
+    }
+
     toString() { return this.href; }
     toJSON() { return this.href; }
 }
