@@ -41,6 +41,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     problem problem;
     text_add_bytes(&content, bytes, size);
     if (log_parse(&schedule.context, &content, INPUT_PATH, &problem)) {
+        /* The tool finds the nodes for an application's own log. */
+        FOR_EACH(command, schedule.context.commands)
+            if (!command->node) command->node = name_of("app");
         require_order_round_trip(&schedule);
         require_log_round_trip(&schedule.context);
     } else {

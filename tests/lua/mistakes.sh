@@ -4,7 +4,7 @@
 source "$ROOT/tests/lua/lib.sh"
 
 exits 2 "$anyorder" fuzz
-says 'a Lua file'
+says 'a Lua or JavaScript file'
 exits 2 "$anyorder" fuzz absent.lua --json
 says 'cannot read absent.lua'
 json_is .verdict error

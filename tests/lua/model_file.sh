@@ -9,4 +9,4 @@ exits 0 "$anyorder" run --set=script=x.lua --trace model.lua
 exits 0 "$anyorder" run model.lua --set script=x.lua
 exits 0 "$anyorder" run --out found.lua --set script=x.lua -- model.lua
 exits 2 "$anyorder" run --set script=model.lua
-says 'a Lua file are needed'
+says 'a Lua or JavaScript file are needed'
