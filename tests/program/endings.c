@@ -1,5 +1,5 @@
 /* Ends in the way that its argument names. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <assert.h>
 #include <limits.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* Shows its files, and then changes them as its arguments say: w NAME TEXT appends, o NAME LETTER overwrites
  * 1,024 bytes, s NAME syncs, r NAME NEW renames and u NAME unlinks. After a restart it only shows them. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

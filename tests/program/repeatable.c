@@ -1,5 +1,5 @@
 /* Tells a client all that could differ from one process to the next. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <netdb.h>
 #include <pthread.h>
 #include <stdio.h>
