@@ -43,8 +43,10 @@ static void forget_coverage(void) {
 }
 
 static void pass_features_on(void) {
-    for (uint8_t *hit = features; (hit = memchr(hit, 1, (size_t)(features + FEATURE_COUNT - hit))); *hit = 0)
-        __afl_area_ptr[slots[hit - features]] = 1;
+    for (int mark = FEATURE_OF_RUN; mark <= FEATURE_OF_MODEL; mark++)
+        for (uint8_t *hit = features; (hit = memchr(hit, mark, (size_t)(features + FEATURE_COUNT - hit)));
+             *hit = 0)
+            __afl_area_ptr[slots[hit - features]] = 1;
     if (loaded_edge_count)
         anyorder_take_loaded_edges(__afl_area_ptr + slots[FEATURE_COUNT], loaded_edge_count);
 }

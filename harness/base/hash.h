@@ -31,4 +31,11 @@ static inline uint64_t random_below(uint64_t *state, uint64_t bound) {
     return (uint64_t)((uint128)random_next(state) * bound >> 64);
 }
 
+/* One of the bits that are set, of which there must be some. */
+static inline unsigned random_set_bit(uint64_t *state, uint64_t bits) {
+    for (uint64_t skipped = random_below(state, (uint64_t)__builtin_popcountll(bits)); skipped; skipped--)
+        bits &= bits - 1;
+    return (unsigned)__builtin_ctzll(bits);
+}
+
 #endif

@@ -89,8 +89,8 @@ void campaign_end(campaign *campaign) {
     campaign_gather(campaign);
 }
 
-static void start_job(campaign *campaign, job *job) {
-    if (!campaign->is_over)
+void campaign_start_job(campaign *campaign, job *job) {
+    if (!campaign->is_over && !job->is_waiting)
         require(campaign, job_start(job, campaign->program, campaign->inputs.bytes, campaign->scratch.bytes,
                                     campaign->problem));
 }
@@ -154,7 +154,7 @@ static void begin_first_epoch(campaign *campaign) {
     campaign->summary->inputs_not_run = interrupted ? 0 : not_run;
     campaign->budget_start = clock_seconds() + seconds_left(seconds, campaign->start) - seconds;
     if (not_run) campaign_end(campaign);
-    FOR_EACH(job, campaign->jobs) start_job(campaign, job);
+    FOR_EACH(job, campaign->jobs) campaign_start_job(campaign, job);
 }
 
 static void begin_epoch(campaign *campaign) {
@@ -163,7 +163,7 @@ static void begin_epoch(campaign *campaign) {
     go_through_inputs(campaign);
     FOR_EACH(job, campaign->jobs) {
         job->unexplained_deaths = 0;
-        start_job(campaign, job);
+        campaign_start_job(campaign, job);
     }
 }
 
@@ -192,20 +192,23 @@ static void replace(campaign *campaign, job *job, bool has_ended) {
     if (shared->running && has_ended) engine_page_post(shared, 0);
     if (shared->running) post_silence(campaign, job);
     while (!shared->keeps_going && !campaign->is_over && suspects_take_one(campaign, false)) continue;
-    start_job(campaign, job);
+    campaign_start_job(campaign, job);
 }
 
 static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
     engine_page *shared = job->shared;
+    if (!job->child.pid) return;
     child_drain(&job->child);
     bool has_ended = child_has_ended(&job->child);
     bool is_same_run = shared->progress.runs == job->last_run;
     job->run_seconds = is_same_run && shared->running ? job->run_seconds + elapsed_seconds : 0;
-    job->silent_seconds =
-        is_same_run && shared->pulse == job->last_pulse ? job->silent_seconds + elapsed_seconds : 0;
+    job->silent_seconds = is_same_run && shared->pulse == job->last_pulse && !job->is_waiting
+                              ? job->silent_seconds + elapsed_seconds
+                              : 0;
     job->last_run = shared->progress.runs;
     job->last_pulse = shared->pulse;
     if (job->run_seconds > LONG_RUN_SECONDS) shared->has_long_runs = true;
+    turns_watch(campaign, job, elapsed_seconds);
     if (campaign->config->waits_for_engine && !job->last_run) campaign->budget_start = clock_seconds();
     if (!shared->done &&
         (has_ended || job->silent_seconds > (shared->running ? job->patience_seconds : START_SECONDS)))
@@ -215,7 +218,7 @@ static void watch_job(campaign *campaign, job *job, double elapsed_seconds) {
 static bool has_work_left(const campaign *campaign) {
     if (interrupted || clock_seconds() >= campaign_deadline(campaign)) return false;
     FOR_EACH(job, campaign->jobs)
-        if (!job->shared->done) return true;
+        if (!job->is_waiting && !job->shared->done) return true;
     return false;
 }
 
@@ -228,6 +231,9 @@ static void take_last_reports(campaign *campaign) {
         FOR_EACH(job, campaign->jobs) account_for_stopped_run(campaign, job);
     suspects_take_queued(campaign);
     while (suspects_are_wanted(campaign) && suspects_take_one(campaign, true)) continue;
+    bool has_time = !interrupted && clock_seconds() < campaign_deadline(campaign);
+    if (has_time && suspects_are_wanted(campaign) && turns_resume_for_doubt(campaign)) return;
+    suspects_take_doubts(campaign);
     if (!suspects_are_wanted(campaign)) return;
     summary->unexplained += suspects_count(campaign);
     /* For a search that stops at a failure, it is the time until then. */
@@ -243,7 +249,7 @@ static void save(campaign *campaign) {
             campaign_file_save(config->file, config->findings, campaign->summary, campaign->problem));
 }
 
-static void supervise(campaign *campaign) {
+static void watch(campaign *campaign) {
     const campaign_config *config = campaign->config;
     double then = clock_seconds(), told = then, saved = then, epoch = then,
            epoch_seconds = FIRST_EPOCH_SECONDS;
@@ -255,6 +261,7 @@ static void supervise(campaign *campaign) {
         /* Time is added in small steps, so that a stopped or suspended machine is not taken for a hang. */
         for (size_t at = 0; at < campaign->jobs.count && !campaign->is_over; at++)
             watch_job(campaign, &campaign->jobs.items[at], MIN(now - then, 0.05));
+        suspects_take_doubts(campaign);
         then = now;
         if (campaign->is_over || now - told < 0.1) continue;
         told = now;
@@ -270,37 +277,56 @@ static void supervise(campaign *campaign) {
         epoch = now;
         epoch_seconds = MIN(2 * epoch_seconds, LONGEST_EPOCH_SECONDS);
     }
-    take_last_reports(campaign);
+}
+
+static void supervise(campaign *campaign) {
+    do {
+        watch(campaign);
+        take_last_reports(campaign);
+    } while (!campaign->is_over);
     campaign->summary->is_under_way = campaign->is_broken;
     campaign->summary->was_interrupted |= interrupted;
     save(campaign);
 }
 
+static job *add_job(campaign *campaign, engine_kind engine, unsigned number, const text *base) {
+    const campaign_config *config = campaign->config;
+    job job = {.engine = engine,
+               .number = number,
+               .page = page_create(engine_page_size(base)),
+               .patience_seconds = campaign->program->timeout_seconds};
+    job.shared = job.page.bytes;
+    engine_page_fill(job.shared, base);
+    /* Shards, and searches that go on from earlier ones, must not repeat each other's runs. */
+    uint64_t offset =
+        campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
+    job.shared->seed = hash_pair(config->seed, number) + hash_mix(offset);
+    job.shared->strategy = config->strategy;
+    job.shared->explores = engine == ENGINE_MIXED;
+    job.shared->keeps_going = config->keeps_going || config->findings->known.count;
+    job.shared->keeps_workload = config->findings->keeps_workload;
+    FOR_EACH(pin, config->findings->known)
+        job.shared->queued_failures |= failure_bit((*pin)->cause.kind, name_text((*pin)->cause.property));
+    if (config->runs) job.shared->max_runs = (config->runs + number) / config->jobs;
+    vector_push(campaign->jobs, job);
+    return &campaign->jobs.items[campaign->jobs.count - 1];
+}
+
 static void add_jobs(campaign *campaign) {
     const campaign_config *config = campaign->config;
+    const program *program = campaign->program;
     text base = {0};
     order_print(&base, config->base);
+    vector_reserve(campaign->jobs, 2 * (size_t)config->jobs); /* partners point at each other */
     engine_kind engine = ENGINE_KINDS - 1;
     for (unsigned number = 0; number < config->jobs; number++) {
         do engine = (engine + 1) % ENGINE_KINDS;
         while (!(config->engines >> engine & 1));
-        job job = {.engine = engine,
-                   .number = number,
-                   .page = page_create(engine_page_size(&base)),
-                   .patience_seconds = campaign->program->timeout_seconds};
-        job.shared = job.page.bytes;
-        engine_page_fill(job.shared, &base);
-        /* Shards, and searches that go on from earlier ones, must not repeat each other's runs. */
-        uint64_t offset =
-            campaign->before->progress.runs + ((uint64_t)(config->file ? config->file->shard : 0) << 48);
-        job.shared->seed = hash_pair(config->seed, number) + hash_mix(offset);
-        job.shared->strategy = config->strategy;
-        job.shared->keeps_going = config->keeps_going || config->findings->known.count;
-        job.shared->keeps_workload = config->keeps_workload;
-        FOR_EACH(pin, config->findings->known)
-            job.shared->queued_failures |= failure_bit((*pin)->cause.kind, name_text((*pin)->cause.property));
-        if (config->runs) job.shared->max_runs = (config->runs + number) / config->jobs;
-        vector_push(campaign->jobs, job);
+        job *job = add_job(campaign, engine, number, &base);
+        if (engine == ENGINE_MIXED && (program->libfuzzer || program->sanitized != program->optimized))
+            turns_pair(
+                campaign, job,
+                add_job(campaign, program->libfuzzer ? ENGINE_LIBFUZZER : ENGINE_RANDOM, number, &base));
     }
     text_free(&base);
 }
@@ -331,6 +357,7 @@ bool campaign_run(const campaign_config *config, summary *summary, problem *prob
         supervise(&campaign);
     }
     FOR_EACH(job, campaign.jobs) {
+        free(job->doubt);
         child_free(&job->child);
         page_free(&job->page);
     }

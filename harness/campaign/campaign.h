@@ -20,8 +20,8 @@ typedef struct campaign_config {
     unsigned engines;                 /* a bit for each kind; the jobs take them in turn */
     strategy strategy;
     unsigned jobs;
-    bool keeps_going;      /* past new findings; it always goes past pinned ones */
-    bool keeps_workload;   /* that of the base, even if it is 0 */
+    bool keeps_going; /* past new findings; it always goes past pinned ones */
+
     bool waits_for_engine; /* its start takes nothing from `seconds` */
     uint64_t seed, runs;   /* 0 runs for no limit */
     double seconds;        /* 0 for no limit */

@@ -2,13 +2,13 @@
 #include "campaign/engine.h"
 
 #include "campaign/inputs.h"
-#include "search/fuzzer.h"
+#include "search/own_engine.h"
 #include "worker/sanitizer_options.h"
 
 #include <string.h>
 #include <unistd.h>
 
-const char *const engine_names[ENGINE_KINDS + 1] = {"libfuzzer", "afl", "random"};
+const char *const engine_names[ENGINE_KINDS + 1] = {"libfuzzer", "afl", "random", "mixed"};
 
 /* Nobody reads an engine's reports: a fresh process makes them again. Keeping the stack of each allocation is
  * dear, above all under afl-fuzz, which turns the fast unwinder off. */
@@ -55,13 +55,14 @@ static unsigned engine_seed(const job *job) {
     return (unsigned)(hash_pair(job->shared->seed, job->starts) % INT32_MAX) + 1;
 }
 
-/* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. */
+/* The campaign watches for hangs itself. Entropic scheduling makes each feature hit ten times as dear. Counts
+ * of edges reward a run for being long, which costs a third of the runs. */
 static void plan_libfuzzer(launch *launch, const job *job, const program *program, const char *inputs) {
     add_each(&launch->arguments,
-             (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-mutate_depth=1",
-                              "-timeout=0", "-verbosity=0", "-detect_leaks=0", "-rss_limit_mb=4096",
-                              "-close_fd_mask=1", "-print_funcs=0", "-exact_artifact_path=/dev/null",
-                              "-report_slow_units=1000000", NULL});
+             (const char *[]){program->libfuzzer, "-len_control=0", "-entropic=0", "-use_counters=0",
+                              "-mutate_depth=1", "-timeout=0", "-verbosity=0", "-detect_leaks=0",
+                              "-rss_limit_mb=4096", "-close_fd_mask=1", "-print_funcs=0",
+                              "-exact_artifact_path=/dev/null", "-report_slow_units=1000000", NULL});
     add(&launch->arguments, "-max_len=%d", MAX_INPUT_SIZE);
     add(&launch->arguments, "-seed=%u", engine_seed(job));
     add(&launch->arguments, "%s", inputs);
@@ -108,7 +109,7 @@ void job_print_own_inputs(text *out, const job *job, const char *scratch) {
 }
 
 static void run_in_fork(void *model) {
-    random_engine_main(model);
+    own_engine_main(model);
 }
 
 bool job_start(job *job, const program *program, const char *inputs, const char *scratch, problem *problem) {
@@ -116,12 +117,15 @@ bool job_start(job *job, const program *program, const char *inputs, const char 
     bool started = true;
     if (job->engine == ENGINE_LIBFUZZER) plan_libfuzzer(&launch, job, program, inputs);
     if (job->engine == ENGINE_AFL) started = plan_afl(&launch, job, program, inputs, scratch, problem);
-    if (job->engine == ENGINE_RANDOM && program->optimized)
-        add_each(&launch.arguments, (const char *[]){program->optimized, RANDOM_ENGINE_ARGUMENT, NULL});
+    bool is_sanitized = job->engine == ENGINE_RANDOM && job->partner;
+    if (is_sanitized) sanitizer_options_add(&launch.environment, QUICK_REPORTS);
+    if (job->engine >= ENGINE_RANDOM && program->optimized)
+        add_each(&launch.arguments, (const char *[]){is_sanitized ? program->sanitized : program->optimized,
+                                                     RANDOM_ENGINE_ARGUMENT, NULL});
     add(&launch.environment, ENGINE_PAGE_VARIABLE "=%d", job->page.descriptor);
     vector_push(launch.arguments.list, NULL);
     vector_push(launch.environment.list, NULL);
-    job->shared->done = job->shared->stop = job->shared->running = false;
+    job->shared->done = job->shared->stop = job->shared->running = job->shared->turn.is_over = false;
     job->silent_seconds = 0;
     job->shared_inputs = 0;
     job->first_run = job->shared->progress.runs;

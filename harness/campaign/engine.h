@@ -6,7 +6,13 @@
 #include "worker/child.h"
 #include "worker/program.h"
 
-typedef enum engine_kind { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_RANDOM, ENGINE_KINDS } engine_kind;
+typedef enum engine_kind {
+    ENGINE_LIBFUZZER,
+    ENGINE_AFL,
+    ENGINE_RANDOM,
+    ENGINE_MIXED,
+    ENGINE_KINDS
+} engine_kind;
 extern const char *const engine_names[ENGINE_KINDS + 1]; /* ends with NULL */
 
 typedef struct job {
@@ -23,6 +29,14 @@ typedef struct job {
     uint64_t last_run, last_pulse;      /* when it was last looked at */
     double run_seconds, silent_seconds; /* since each of those changed */
     double patience_seconds;
+    /* The mixed engine has a partner: libFuzzer, or else the random engine in the sanitized build. See
+     * turns.c. */
+    struct job *partner;
+    bool is_waiting; /* for its turn */
+    unsigned share;
+    uint64_t turn_first_run;
+    double turn_seconds; /* left */
+    suspect *doubt;
 } job;
 
 bool engine_is_available(const program *program, engine_kind engine, problem *problem);

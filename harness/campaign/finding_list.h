@@ -13,7 +13,8 @@ enum { MAX_FINDINGS = 200 }; /* that are open */
 typedef struct finding_list {
     const program *program;
     const char *out;
-    bool is_lasting; /* each finding's folder gets a `finding.json`, from which a later search resumes */
+    bool keeps_workload; /* that of the base, even if it is 0 */
+    bool is_lasting;     /* each finding's folder gets a `finding.json`, from which a later search resumes */
     entries found, known;
     pins pins;                    /* the patterns of the known ones, in a search */
     table by_signature, by_place; /* the finding that a suspect group's last sample turned out to be */

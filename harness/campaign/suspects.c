@@ -153,8 +153,13 @@ static entry *follow_up(campaign *campaign, job *job, const suspect *suspect) {
     bool may_be_kill =
         is_death && (suspect->was_killed || (job->engine == ENGINE_AFL && campaign->config->keeps_going &&
                                              job->unexplained_deaths < TOLERATED_DEATHS));
-    entry *entry =
-        suspects_confirm(campaign, suspect, job->engine == ENGINE_RANDOM, suspect->was_silent || may_be_kill);
+    bool may_pass = suspect->was_silent || may_be_kill;
+    bool may_doubt = !may_pass && job->engine == ENGINE_MIXED && job->partner && !job->doubt;
+    entry *entry = suspects_confirm(campaign, suspect, job->engine >= ENGINE_RANDOM, may_pass || may_doubt);
+    if (!entry && may_doubt && !campaign->is_broken) {
+        turns_take_doubt(job, suspect);
+        return NULL;
+    }
     job->unexplained_deaths += !entry && is_death;
     /* AFL++ has replaced its target by itself. */
     campaign->summary->replaced += !entry && is_death && !suspect->was_killed;
@@ -242,6 +247,16 @@ bool suspects_take_one(campaign *campaign, bool at_end) {
     campaign->turn = best;
     take(campaign, job, &job->shared->groups[best % MAX_SUSPECT_GROUPS], most == SAMPLED_BEFORE);
     return true;
+}
+
+void suspects_take_doubts(campaign *campaign) {
+    FOR_EACH(job, campaign->jobs) {
+        if (!job->doubt || !job->doubt->run || !suspects_are_wanted(campaign) ||
+            (turns_is_in_doubt(job) && !campaign->is_over))
+            continue;
+        suspects_confirm(campaign, job->doubt, true, false);
+        job->doubt->run = 0;
+    }
 }
 
 uint64_t suspects_count(campaign *campaign) {

@@ -32,6 +32,7 @@ void progress_add(progress *total, const progress *more) {
     total->runs += more->runs;
     total->deliveries += more->deliveries;
     total->cut_off += more->cut_off;
+    total->sanitized_runs += more->sanitized_runs;
     total->command_lists += more->command_lists;
     FOR_EACH_FAULT_KIND(kind) total->faults_fired[kind] += more->faults_fired[kind];
     total->allowed |= more->allowed;

@@ -34,6 +34,7 @@ typedef struct tally {
 /* What a search has done so far. */
 typedef struct progress {
     uint64_t runs, deliveries, cut_off;
+    uint64_t sanitized_runs;
     uint64_t command_lists; /* that a workload made up, and that differed from the one before */
     uint64_t faults_fired[MAX_FAULT_KINDS];
     unsigned allowed; /* by any world so far */

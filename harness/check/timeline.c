@@ -16,23 +16,24 @@ typedef struct rhythm {
 } rhythm;
 
 static void note(void *self, point_kind kind, event *event) {
-    timeline *timeline = self;
-    if (kind == POINT_EFFECT) {
-        timeline->items[timeline->count - 1].has_effects = true;
-        return;
-    }
+    const follower *follower = self;
+    const ao_world *world = event->route->node->world;
+    timeline *timeline = follower->timeline;
+    if (!faults_have_ended(world)) census_add(follower->census, point_class(world, kind, event));
+    if (kind == POINT_EFFECT) timeline->items[timeline->count - 1].has_effects = true;
+    if (kind != POINT_HANDLER) return;
     bool is_after_heal = event_task(event) == TASK_COMMAND
                              ? event->command->at_us >= AO_AFTER_HEAL
                              : event->cause && timeline->items[event->cause - 1].part == PART_AFTER_HEAL;
-    vector_push(*timeline, (step){world_now(event->route->node->world), event->route, event->cause,
+    vector_push(*timeline, (step){world_now(world), event->route, event->cause,
                                   .part = is_after_heal ? PART_AFTER_HEAL : PART_WORK});
 }
 
-void timeline_follow(timeline *timeline, ao_world *world) {
-    timeline->count = 0;
-    world->faults->chooser = (chooser){note, timeline};
-    point_choose_at(world, POINT_HANDLER, 0);
-    point_choose_at(world, POINT_EFFECT, 0);
+void timeline_follow(follower *follower, ao_world *world) {
+    follower->timeline->count = 0;
+    *follower->census = (census){0};
+    world->faults->chooser = (chooser){note, follower};
+    for (point_kind kind = 0; kind < POINT_KINDS; kind++) point_choose_at(world, kind, 0);
 }
 
 static rhythm *rhythm_of(ao_world *world, const route *route) {

@@ -2,6 +2,7 @@
 #ifndef CHECK_TIMELINE_H
 #define CHECK_TIMELINE_H
 
+#include "check/census.h"
 #include "sim/fault_state.h"
 
 /* A later part takes the place of an earlier one. */
@@ -21,8 +22,13 @@ typedef struct step {
 } step;
 typedef VECTOR(step) timeline;
 
-/* Has the run that has just begun add its steps, until the world's chooser is replaced. */
-void timeline_follow(timeline *timeline, ao_world *world);
+typedef struct follower {
+    timeline *timeline;
+    census *census; /* of the points before the horizon */
+} follower;
+
+/* Has the run that has just begun fill both, until the world's chooser is replaced. */
+void timeline_follow(follower *follower, ao_world *world);
 /* After that run: tells the background from work, and marks the firsts. */
 void timeline_classify(timeline *timeline, ao_world *world);
 

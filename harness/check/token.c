@@ -269,6 +269,7 @@ void ao_token_at(ao_site site, ao_node *node, ao_token_verb verb, const char *na
         act->next = own->remembered;
         own->remembered = act;
     }
+    node->world->run.deeds |= is_effect ? 4 : 8;
     if (is_effect) point_pass_effect(node->world);
 }
 

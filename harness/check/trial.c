@@ -151,7 +151,8 @@ static void run_without_faults(trial *trial, monitor monitor) {
     begin(trial, monitor);
     world->checks->compares_checkpoints = true;
     timeline *timeline = &trial->runner->timeline;
-    timeline_follow(timeline, world);
+    follower follower = {timeline, &reference->census};
+    timeline_follow(&follower, world);
     finish(trial, reference->fields);
     world->faults->chooser = (chooser){0};
     reference->step_count = MIN(timeline->count, MAX_KEPT_STEPS);

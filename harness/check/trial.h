@@ -28,6 +28,7 @@ typedef struct reference {
     const field **fields; /* by node index */
     uint32_t points[POINT_KINDS], choices[MAX_FAULT_KINDS];
     uint64_t timer_octaves;
+    census census;
     usual_waits waits;
     bool is_skipped;
     const step *steps; /* its first ones */

@@ -77,8 +77,8 @@ static uint64_t choose_seed(void) {
 static bool choose_engines(search *search, problem *problem) {
     const flags *flags = &search->invocation->flags;
     campaign_config *config = &search->config;
-    bool is_guided = search->findings.program->libfuzzer && flags->strategy == STRATEGY_PORTFOLIO;
-    config->engines = flags->engines ? flags->engines : 1U << (is_guided ? ENGINE_LIBFUZZER : ENGINE_RANDOM);
+    bool is_guided = flags->strategy == STRATEGY_PORTFOLIO;
+    config->engines = flags->engines ? flags->engines : 1U << (is_guided ? ENGINE_MIXED : ENGINE_RANDOM);
     unsigned count = (unsigned)__builtin_popcount(config->engines);
     config->jobs = flags->jobs ? (unsigned)flags->jobs : count;
     if (config->jobs < count) return problem_set(problem, "%u engines need at least --jobs %u", count, count);
@@ -126,7 +126,7 @@ bool search_configure(search *search) {
     config->strategy = flags->strategy;
     config->seed = search->summary->seed = has_flag(invocation, FLAG_SEED) ? flags->seed : choose_seed();
     config->runs = flags->runs;
-    config->keeps_workload = has_flag(invocation, FLAG_WORKLOAD);
+    search->findings.keeps_workload = has_flag(invocation, FLAG_WORKLOAD);
     config->seconds = has_flag(invocation, FLAG_TIME) || flags->runs ? flags->seconds : DEFAULT_SECONDS;
     search->summary->all_scenarios = !base->scenario && !base->own_commands;
     if (corpus_is_there(invocation, &problem) && choose_engines(search, &problem) &&

@@ -157,7 +157,7 @@ static void run_sweep(sweeping *sweeping) {
         conclude_error(invocation, "usage", &problem);
         return;
     }
-    sweeping->state = (sweep *)worker_mailbox(&sweeping->worker)->sweep_state;
+    sweeping->state = (sweep *)worker_mailbox(&sweeping->worker)->searcher_state;
     sweeping->state->request =
         (sweep_request){.shard = invocation->flags.shard, .shards = invocation->flags.shards};
     text covered = {0};

@@ -2,18 +2,43 @@
  */
 #include "cli/sweeping.h"
 #include "report/json.h"
+#include "search/examine.h"
 #include "sim/model.h"
+#include "sweep/lengths.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* In steps: what the later rounds may take, besides twice what the first one did. It is some seconds. */
 enum { LATER_ROUNDS_WORK = 3000000 };
 
-static swept_lengths given_or_decades(swept_lengths lengths) {
-    if (lengths.count) return lengths;
-    for (int64_t length_us = AO_MS(1); length_us <= MAX_TIME_US; length_us *= 10)
-        lengths.us[lengths.count++] = length_us;
-    return lengths;
+/* By the run with no faults, in each scenario that is swept. */
+static void choose_lengths(sweeping *sweeping) {
+    const program *program = &sweeping->invocation->program;
+    const flags *flags = &sweeping->invocation->flags;
+    bool all = sweeping->summary->all_scenarios;
+    size_t scenarios = flags->lags.count && flags->downtimes.count ? 0
+                       : all                                       ? model_scenario_count(program->model)
+                                                                   : 1;
+    worker worker = worker_for(program, false);
+    timeouts timeouts = {0};
+    context context = {0};
+    result result = {0};
+    worker.hasty = true;
+    context_copy(&context, &sweeping->source.schedule.context);
+    double deadline = sweeping->seconds ? sweeping->started + sweeping->seconds : INFINITY;
+    for (size_t at = 0; at < scenarios && result.verdict.status == VERDICT_PASS; at++) {
+        if (all) context.scenario = name_of(model_scenario(program->model, at)->name);
+        worker_use(&worker, &context);
+        worker_ask(&worker, (request){.level = TRACE_FULL, .deadline = deadline}, NULL, &result);
+        timeouts_add(&timeouts, &result.trace);
+    }
+    sweeping->state->request.lags = flags->lags.count ? flags->lags : default_lengths(&timeouts);
+    sweeping->state->request.downtimes =
+        flags->downtimes.count ? flags->downtimes : default_lengths(&timeouts);
+    worker_free(&worker);
+    context_free(&context);
+    result_free(&result);
 }
 
 /* In one scenario or in all. False if it did not get to the end. */
@@ -120,8 +145,7 @@ void sweep_faults(sweeping *sweeping, text *covered) {
     const flags *flags = &sweeping->invocation->flags;
     const context *context = &sweeping->source.schedule.context;
     sweeping->summary->all_scenarios = !context->scenario && !context->own_commands;
-    sweeping->state->request.lags = given_or_decades(flags->lags);
-    sweeping->state->request.downtimes = given_or_decades(flags->downtimes);
+    choose_lengths(sweeping);
     unsigned most_faults = has_flag(sweeping->invocation, FLAG_FAULTS) ? (unsigned)flags->faults : 1;
     json_t *counts = json_array();
     bool is_whole = true;

@@ -5,7 +5,8 @@
 #include "cli/language.h"
 #include "cli/subcommands.h"
 #include "report/json.h"
-#include "search/fuzzer.h"
+#include "search/engine_page.h"
+#include "search/own_engine.h"
 #include "search/plan.h"
 #include "sim/model.h"
 
@@ -282,7 +283,7 @@ int ao_main(const ao_model *model, int argc, char **argv) {
     if (argc == 4 && !strcmp(argv[1], WORKER_ARGUMENT))
         plan_serve(model, (int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
     if (argc == 4 && !strcmp(argv[1], DEBUGGEE_ARGUMENT)) return debuggee_main(model, argv[2], argv[3]);
-    if (argc == 2 && !strcmp(argv[1], RANDOM_ENGINE_ARGUMENT)) return random_engine_main(model);
+    if (argc == 2 && !strcmp(argv[1], RANDOM_ENGINE_ARGUMENT)) return own_engine_main(model);
     return run_tool(model, (const ao_language *[]){NULL}, argc, argv);
 }
 

@@ -358,6 +358,11 @@ void print_summary_counts(text *out, const summary *summary) {
     text_add_count(out, summary->progress.deliveries);
     text_add(out, " delivered\n");
     print_faults(out, &summary->progress);
+    if (summary->has_sanitized_turns && !summary->failures) {
+        text_format(out, "   %-*s", LABEL_COLUMNS, "sanitized");
+        text_add_count(out, summary->progress.sanitized_runs);
+        text_add(out, " of the runs\n");
+    }
     print_tallies(out, summary, "tokens", TALLY_TOKEN);
     print_tallies(out, summary, "operations", TALLY_HISTORY);
     print_tallies(out, summary, "outcomes", TALLY_OUTCOME);
@@ -404,6 +409,7 @@ void summary_to_json(json_t *object, const summary *summary) {
     }
     json_put(object, "seed", json_integer((json_int_t)summary->seed));
     json_put(object, "engine", json_text(summary->engine));
+    json_put(object, "sanitized_runs", json_integer((json_int_t)progress->sanitized_runs));
     json_put(object, "seconds", json_real(summary->seconds));
     size_t features = summary_features_by(summary, summary->seconds + 1);
     json_put(object, "features", features ? json_integer((json_int_t)features) : json_null());

@@ -28,6 +28,7 @@ typedef struct summary {
     uint64_t replaced;            /* engines that died or hung */
     char missing[512];            /* shards, in a merge */
     json_t *contracts, *warnings; /* lists, or NULL */
+    bool has_sanitized_turns;     /* so only some of its runs have the sanitizers */
     bool is_strict;               /* so a warning is a doubt */
     progress progress;
     char cut_off_message[512];

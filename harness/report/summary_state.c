@@ -50,6 +50,7 @@ json_t *summary_to_state(const summary *summary) {
     json_put(state, "unfinished", count_to_json(summary->unfinished));
     json_put(state, "unexplained", count_to_json(summary->unexplained));
     json_put(state, "inputs_not_run", count_to_json(summary->inputs_not_run));
+    json_put(state, "sanitized_runs", count_to_json(progress->sanitized_runs));
     json_put(state, "no_ops", no_ops);
     return state;
 }
@@ -100,9 +101,12 @@ bool summary_from_state(summary *summary, const json_t *state) {
     summary->unfinished = count_at(state, "unfinished");
     summary->unexplained = count_at(state, "unexplained");
     summary->inputs_not_run = count_at(state, "inputs_not_run");
-    summary->progress = (progress){
-        count_at(state, "runs"), count_at(state, "deliveries"), count_at(state, "cut_off"),
-        .allowed = (unsigned)count_at(state, "allowed"), .has_fields = json_true_at(state, "has_fields")};
+    summary->progress = (progress){count_at(state, "runs"),
+                                   count_at(state, "deliveries"),
+                                   count_at(state, "cut_off"),
+                                   count_at(state, "sanitized_runs"),
+                                   .allowed = (unsigned)count_at(state, "allowed"),
+                                   .has_fields = json_true_at(state, "has_fields")};
     FOR_EACH_FAULT_KIND(kind)
         if (!fault_rows[kind].shares_keyword)
             summary->progress.faults_fired[kind] =

@@ -17,7 +17,8 @@ const directive_meaning directive_meanings[DIRECTIVE_KINDS] = {
     [DIRECTIVE_LATE_TIMER] = {POINT_TIMER, FAULT_LAG, false},
     [DIRECTIVE_ANSWER] = {.point = POINT_CHOICE},
     [DIRECTIVE_EXTRA] = {.point = POINT_KINDS},
-    [DIRECTIVE_AIMED] = {.point = POINT_KINDS}};
+    [DIRECTIVE_AIMED] = {.point = POINT_KINDS},
+    [DIRECTIVE_BRANCH] = {.point = POINT_HANDLER}};
 
 void extra_kinds_list(extra_kinds *extras, unsigned allowed) {
     extras->count = 0;

@@ -13,6 +13,9 @@ size_t engine_page_size(const text *base) {
 void engine_page_fill(engine_page *shared, const text *base) {
     shared->base_size = base->size;
     shared->max_runs = UINT64_MAX;
+    shared->turn.last_work = UINT64_MAX;
+    shared->turn.last_run = UINT64_MAX;
+    sem_init(&shared->turn.next, true, 0);
     memcpy(shared->base, text_string(base), base->size);
 }
 
@@ -88,4 +91,45 @@ void engine_page_post(engine_page *shared, unsigned fault_classes) {
     shared->running = shared->current.was_silent = shared->current.was_killed = shared->current.is_overlong =
         false;
     if (!shared->keeps_going) shared->done = true;
+}
+
+static bool has_runs_left(const engine_page *shared) {
+    return shared->progress.runs + shared->turn.runs_elsewhere < shared->max_runs;
+}
+
+bool engine_page_await_turn(engine_page *shared) {
+    turn *turn = &shared->turn;
+    if (has_runs_left(shared) && !shared->done &&
+        (turn->work >= turn->last_work || shared->progress.runs >= turn->last_run))
+        for (turn->is_over = true; turn->is_over && !shared->stop;) sem_wait(&turn->next);
+    return has_runs_left(shared);
+}
+
+void engine_page_resume(engine_page *shared) {
+    shared->turn.is_over = false;
+    sem_post(&shared->turn.next);
+}
+
+static void add_news(news *news, const uint8_t *bytes, size_t size) {
+    news->inputs[news->added % MAX_NEWS].size = size;
+    memcpy(news->inputs[news->added++ % MAX_NEWS].bytes, bytes, size);
+    if (news->added - news->taken > MAX_NEWS) news->taken++;
+}
+
+void engine_page_add_news(engine_page *shared) {
+    add_news(&shared->news, shared->current.bytes, shared->current.size);
+}
+
+void engine_page_pass_news(engine_page *from, engine_page *to) {
+    for (news *news = &from->news; news->taken < news->added; news->taken++)
+        add_news(&to->news, news->inputs[news->taken % MAX_NEWS].bytes,
+                 news->inputs[news->taken % MAX_NEWS].size);
+}
+
+size_t engine_page_take_news(engine_page *shared, uint8_t *bytes, size_t room) {
+    news *news = &shared->news;
+    if (news->taken == news->added || shared->progress.runs % 2) return 0;
+    size_t size = MIN(news->inputs[news->taken % MAX_NEWS].size, room);
+    memcpy(bytes, news->inputs[news->taken++ % MAX_NEWS].bytes, size);
+    return size;
 }

@@ -8,12 +8,13 @@
 #include "sim/trace.h"
 #include "sim/verdict.h"
 
+#include <semaphore.h>
 #include <stdatomic.h>
 
 #define ENGINE_PAGE_VARIABLE "ANYORDER_ENGINE_PAGE" /* holds the page's descriptor */
 #define RANDOM_ENGINE_ARGUMENT "--internal-random-engine"
 
-enum { MAX_SUSPECT_GROUPS = 256, SUSPECT_QUEUE_SIZE = 16 };
+enum { MAX_SUSPECT_GROUPS = 256, SUSPECT_QUEUE_SIZE = 16, MAX_NEWS = 128 };
 
 /* An input that did not pass, or that was running when the process died or fell silent. */
 typedef struct suspect {
@@ -37,10 +38,29 @@ typedef struct suspect_group {
     suspect sample;
 } suspect_group;
 
+/* For an engine that takes turns with another. Work is about a step. */
+typedef struct turn {
+    atomic_uint_least64_t last_work, last_run; /* it is over at either */
+    uint64_t work, runs_elsewhere;
+    uint64_t discoveries; /* its own inputs that have reached new code in this turn */
+    atomic_bool is_over;
+    sem_t next;
+} turn;
+
+/* The latest inputs that did something new in the plain build, on their way to the one that looks. */
+typedef struct news {
+    size_t added, taken; /* ever */
+    struct {
+        size_t size;
+        uint8_t bytes[MAX_INPUT_SIZE];
+    } inputs[MAX_NEWS];
+} news;
+
 typedef struct engine_page {
     /* From the campaign. */
     uint64_t seed, max_runs;
     strategy strategy;
+    bool explores;
     bool keeps_going;
     bool keeps_workload;      /* that of the base, even if it is 0 */
     uint64_t queued_failures; /* failure_bit() of each pin */
@@ -65,6 +85,10 @@ typedef struct engine_page {
     tally tally;
     uint8_t features[FEATURE_COUNT]; /* that sampled runs have had, while it keeps going */
 
+    /* Between turns these are the campaign's. */
+    turn turn;
+    news news;
+
     size_t base_size;
     char base[]; /* the base schedule as text */
 } engine_page;
@@ -78,6 +102,16 @@ engine_page *engine_page_inherit(void);
 uint64_t failure_bit(failure_kind kind, const char *property);
 /* Counts `current` as a suspect. The campaign may call it too, while no engine is running. */
 void engine_page_post(engine_page *shared, unsigned fault_classes);
+
+/* Waits while it is the other engine's turn. False if they have made their runs. */
+bool engine_page_await_turn(engine_page *shared);
+/* Ends that wait. */
+void engine_page_resume(engine_page *shared);
+
+void engine_page_add_news(engine_page *shared); /* `current` */
+void engine_page_pass_news(engine_page *from, engine_page *to);
+/* Returns the size of the input, or 0. So that an engine also tries its own, every other run has none. */
+size_t engine_page_take_news(engine_page *shared, uint8_t *bytes, size_t room);
 
 /* The same for a run that did not end in time. */
 static inline void engine_page_post_silence(engine_page *shared) {

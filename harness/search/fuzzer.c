@@ -16,8 +16,8 @@
 /* The first runs, and then one in this many, are made twice to see that they go the same way. */
 enum { EARLY_REPEATS = 16, REPEAT_PERIOD = 512 };
 /* A campaign's plot of coverage is drawn from one run in this many. */
-enum { SAMPLE_PERIOD = 7, RUNS_PER_WORKLOAD = 16, CACHED_BYTES_EACH = 1 << 18 };
-enum { QUEUE_WAIT_US = 100, RUNS_TO_MEET_A_FAULT = 32 };
+enum { SAMPLE_PERIOD = 7, CACHED_BYTES_EACH = 1 << 18 };
+enum { QUEUE_WAIT_US = 100, RUNS_TO_MEET_A_FAULT = 32, RUN_WORK = 32 };
 
 fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide) {
     fuzzer *fuzzer = memory_zeroed(sizeof *fuzzer);
@@ -106,6 +106,7 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     uint8_t *seen =
         fuzzer->shared->keeps_going && progress->runs % SAMPLE_PERIOD == 0 ? fuzzer->shared->features : NULL;
     fuzzer->runner.monitor = (monitor){.features = fuzzer->guide.features ? fuzzer->guide.features : seen,
+                                       .notes = fuzzer->notes,
                                        .audit = program_is_sanitized()};
     trial *trial = find_trial(fuzzer, input);
     if (!trial) return;
@@ -122,6 +123,8 @@ static void run_input(fuzzer *fuzzer, const input *input) {
     for (size_t at = 0; seen && fuzzer->guide.features && at < FEATURE_COUNT; at++)
         seen[at] |= fuzzer->guide.features[at];
     progress_add_run(progress, trial->world);
+    progress->sanitized_runs += program_is_sanitized();
+    fuzzer->shared->turn.work += RUN_WORK + trial->world->run.steps;
     if (fuzzer->shared->queued_failures && !fuzzer->base.faults.count && trial->world->faults->fired.count &&
         fuzzer->runner.verdict->status == VERDICT_PASS)
         ++*checks_counter(trial->world, (ao_site){0}, TALLY_UNPINNED, trial->world->scenario->name);
@@ -164,7 +167,7 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     suspect *current = &shared->current;
     /* AFL++ replaces a dead process without a word, so the next one tells of it. */
     if (atomic_load_explicit(&shared->running, memory_order_relaxed)) engine_page_post(shared, 0);
-    if (shared->progress.runs >= shared->max_runs) shared->done = true;
+    if (!engine_page_await_turn(shared)) shared->done = true;
     while (shared->queued - shared->taken >= (shared->has_slow_suspects ? 1 : SUSPECT_QUEUE_SIZE) &&
            !shared->stop)
         usleep(QUEUE_WAIT_US);
@@ -174,7 +177,7 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     vary_workload(fuzzer, &input);
     if (shared->keeps_workload) forget_workloads(&input);
     current->size = input_encode(&input, current->bytes, sizeof current->bytes);
-    current->run = ++shared->progress.runs;
+    current->run = ++shared->progress.runs + shared->turn.runs_elsewhere;
     verdict_clear(&current->verdict);
     atomic_store_explicit(&shared->running, true, memory_order_release);
     run_input(fuzzer, &input);
@@ -185,36 +188,6 @@ bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size) {
     return true;
 }
 
-/* The workload seed stays 0 for a scenario that has never drawn a random number, which saves reference runs.
- */
-static directive draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *random) {
-    size_t scenario = turn % fuzzer->scenario_count;
-    const ao_world *world = fuzzer->scenario_count == 1 ? (fuzzer->last ? fuzzer->last->world : NULL)
-                            : scenario < fuzzer->runner.worlds.count ? fuzzer->runner.worlds.items[scenario]
-                                                                     : NULL;
-    uint32_t workload = (uint32_t)random_next(random);
-    return (directive){DIRECTIVE_CONTEXT, (uint8_t)scenario, (uint16_t)(scenario >> 8), 0,
-                       world && world->inputs->draws_random ? workload : 0};
-}
-
-static void run_randomly(fuzzer *fuzzer) {
-    engine_page *shared = fuzzer->shared;
-    uint64_t random = hash_pair(shared->seed, shared->progress.runs),
-             first_turn = random_below(&random, fuzzer->scenario_count);
-    directive context = {0};
-    input input;
-    uint8_t bytes[MAX_INPUT_SIZE];
-    /* Even a few runs get round to every scenario. */
-    uint64_t runs_each = MAX(1, MIN(RUNS_PER_WORKLOAD, shared->max_runs / fuzzer->scenario_count));
-    for (uint64_t run = 0;; run++) {
-        if (run % runs_each == 0) context = draw_context(fuzzer, first_turn + run / runs_each, &random);
-        input.count = 1;
-        input.directives[0] = context;
-        input_add_faults(&input, shared->strategy, &random);
-        if (!fuzzer_run(fuzzer, bytes, input_encode(&input, bytes, sizeof bytes))) return;
-    }
-}
-
 void fuzzer_free(fuzzer *fuzzer) {
     for (size_t slot = 0; slot < CACHED_TRIALS; slot++) {
         if (fuzzer->trials[slot]) trial_free(fuzzer->trials[slot]);
@@ -223,13 +196,4 @@ void fuzzer_free(fuzzer *fuzzer) {
     runner_free(&fuzzer->runner);
     schedule_free(&fuzzer->base);
     free(fuzzer);
-}
-
-int random_engine_main(const ao_model *model) {
-    engine_page *shared = engine_page_inherit();
-    if (!shared) fatal(RANDOM_ENGINE_ARGUMENT " is for the tool's own use; try fuzz --engine random");
-    fuzzer *fuzzer = fuzzer_create(model, shared, (guide){0});
-    run_randomly(fuzzer);
-    fuzzer_free(fuzzer);
-    return EXIT_PASSED;
 }

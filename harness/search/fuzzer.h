@@ -29,6 +29,7 @@ typedef struct fuzzer {
     uint64_t keys[CACHED_TRIALS];
     size_t scenario_count;
     const trial *last;
+    step_notes notes; /* for the next run, if any */
     bool has_covered; /* some input has not failed */
     command_hash command_hashes[64];
 } fuzzer;
@@ -39,9 +40,5 @@ fuzzer *fuzzer_create(const ao_model *model, engine_page *shared, guide guide);
  * once there is no more to do. */
 bool fuzzer_run(fuzzer *fuzzer, const void *bytes, size_t size);
 void fuzzer_free(fuzzer *fuzzer);
-
-/* The engine that needs no instrumentation: fresh inputs for the inherited engine page, until there is no
- * more to do. */
-int random_engine_main(const ao_model *model);
 
 #endif

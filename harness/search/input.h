@@ -3,6 +3,7 @@
 #ifndef SEARCH_INPUT_H
 #define SEARCH_INPUT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,7 @@ typedef enum directive_kind {
                       */
     DIRECTIVE_AIMED, /* any fault, whose times come from the reference run's steps; the other members are its
                         seed */
+    DIRECTIVE_BRANCH, /* as noise, but `position` is the number of a step */
     DIRECTIVE_KINDS
 } directive_kind;
 

@@ -9,7 +9,7 @@
 
 #define HALF UINT32_C(0x80000000) /* the position where the reference run ends */
 
-enum { COMMON_WORKLOADS = 8, AIMED_ONE_IN = 6 };
+enum { COMMON_WORKLOADS = 8, AIMED_ONE_IN = 10, UNIFORM_ONE_IN = 5 };
 
 const char *const strategy_names[STRATEGIES + 1] = {"portfolio", "uniform"};
 
@@ -38,18 +38,23 @@ static directive draw_point(uint64_t *random) {
                                                           below(random, DIRECTIVE_AIMED - DIRECTIVE_PERMUTE));
 }
 
+static profile draw_profile(uint64_t *random) {
+    static const profile mix[] = {PROFILE_BALANCED, PROFILE_BALANCED, PROFILE_BALANCED,
+                                  PROFILE_BALANCED, PROFILE_BALANCED, PROFILE_TARGETED,
+                                  PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_SWARM};
+
+    return mix[below(random, sizeof mix / sizeof *mix)];
+}
+
 static directive draw_noise(uint64_t *random, bool from_start) {
-    static const profile mix[] = {PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_TARGETED,
-                                  PROFILE_TARGETED, PROFILE_TARGETED, PROFILE_UNIFORM,  PROFILE_SWARM,
-                                  PROFILE_SPARSE,   PROFILE_SPARSE,   PROFILE_TARGETED, PROFILE_SHUFFLE};
     directive noise = draw_directive(random, DIRECTIVE_NOISE);
-    noise.detail = (uint8_t)mix[below(random, sizeof mix / sizeof *mix)];
+    noise.detail = (uint8_t)draw_profile(random);
     if (from_start) noise.position = 0;
     return noise;
 }
 
 void input_add_faults(input *input, strategy strategy, uint64_t *random) {
-    if (strategy == STRATEGY_UNIFORM) {
+    if (strategy == STRATEGY_UNIFORM || one_in(random, UNIFORM_ONE_IN)) {
         add(input, (directive){.kind = DIRECTIVE_NOISE,
                                .detail = PROFILE_UNIFORM,
                                .value = (uint32_t)random_next(random)});
@@ -64,6 +69,18 @@ void input_add_faults(input *input, strategy strategy, uint64_t *random) {
     add(input, draw_noise(random, !one_in(random, 8)));
     if (one_in(random, 8)) add(input, draw_noise(random, false));
     while (one_in(random, 4)) add(input, draw_point(random));
+}
+
+void input_add_branch(input *input, uint32_t step, uint64_t *random) {
+    directive noise = draw_noise(random, false);
+    const directive *last = NULL;
+    for (size_t at = 0; at < input->count; at++)
+        if (input->directives[at].kind == DIRECTIVE_NOISE || input->directives[at].kind == DIRECTIVE_BRANCH)
+            last = &input->directives[at];
+    if (last && one_in(random, 2)) noise.detail = last->detail, noise.length = last->length;
+    noise.kind = DIRECTIVE_BRANCH;
+    noise.position = step;
+    add(input, noise);
 }
 
 static void keep_only(input *input, bool (*keeps)(const directive *directive, uint32_t position),

@@ -72,8 +72,11 @@ void noise_start(noise *noise, const trial *trial, const extra_kinds *extras, co
     }
     if (extras->count) start_extra(noise, world, extras);
     noise->reference = &trial->reference;
+    if (recipe->balance.share) noise->census = (census){0};
     noise->last_arrival = UINT32_MAX;
-    if (recipe->targeting.arrivals) place_targeting(noise, trial->reference.points[POINT_ARRIVAL]);
+    if (recipe->targeting.arrivals)
+        place_targeting(noise,
+                        directive->kind == DIRECTIVE_BRANCH ? 0 : trial->reference.points[POINT_ARRIVAL]);
 }
 
 static uint32_t draw_for_subject(uint64_t period, uint64_t subject) {
@@ -120,6 +123,28 @@ static bool is_spared(const noise *noise, fault_kind kind, uint64_t chance) {
            chance * reference->points[POINT_CHOICE] >> 16 >= CHOICES_THAT_MAY_CRASH;
 }
 
+static bool is_left_out(const noise *noise, fault_kind kind) {
+    return fault_rows[kind].needs_transport && hash_pair(noise->target_seed, kind) & 1;
+}
+
+/* A class that the reference run does not have is the work of recovery, and rare until it has been seen
+ * often. */
+static bool is_due(noise *noise, const ao_world *world, point_kind kind, const event *event) {
+    const balance *balance = &noise->recipe.balance;
+    uint64_t class = point_class(world, kind, event), drawn = random_next(&noise->random) % CERTAIN;
+    /* The run's own census has only the points that were drawn, so its count already has the rate in it. */
+    uint64_t usual = (uint64_t)census_count(&noise->reference->census, class) * noise->recipe.rates[kind];
+    uint64_t so_far = (uint64_t)census_add(&noise->census, class) * CERTAIN;
+    return drawn * MAX(usual, so_far) / CERTAIN < balance->strikes[kind] &&
+           draw_for_subject(noise->target_seed, class) < balance->share;
+}
+
+static directive_kind draw_at_effect(noise *noise) {
+    const balance *balance = &noise->recipe.balance;
+    if (random_below(&noise->random, CERTAIN) >= balance->outage_share) return DIRECTIVE_CRASH_AFTER_EFFECT;
+    return (directive_kind)random_set_bit(&noise->random, balance->outages);
+}
+
 bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const event *event, strike *drawn) {
     uint32_t point = world->faults->points[kind].count;
     static const directive_kind kinds[POINT_KINDS] = {[POINT_TIMER] = DIRECTIVE_LATE_TIMER,
@@ -141,12 +166,17 @@ bool noise_draw(noise *noise, const ao_world *world, point_kind kind, const even
              if_not = drawn_rate < recipe->targeting.rates[false];
         if (!(if_not | (if_targeted & is_targeted(noise, world, event->route, point)))) return false;
     }
+    bool is_balanced = recipe->balance.strikes[kind];
+    if (is_balanced && !is_due(noise, world, kind, event)) return false;
     directive_kind action =
         kind == POINT_ARRIVAL ? noise->actions[bits % sizeof noise->actions] : kinds[kind];
+    if (kind == POINT_EFFECT && is_balanced) action = draw_at_effect(noise);
     /* A model with no messages gets its outages here. */
     if (kind == POINT_HANDLER && bits & 1) action = bits & 2 ? DIRECTIVE_PAUSE : DIRECTIVE_CRASH;
     fault_kind fault = kind == POINT_CHOICE ? event->route->id.asks : directive_meanings[action].fault;
-    if (kind == POINT_CHOICE && is_spared(noise, fault, (uint16_t)bits)) return false;
+    if (kind == POINT_CHOICE &&
+        (is_balanced ? is_left_out(noise, fault) : is_spared(noise, fault, (uint16_t)bits)))
+        return false;
     *drawn = (strike){{.kind = action, .detail = (uint8_t)(bits >> 8), .value = (uint32_t)(bits >> 32)},
                       draw_length(recipe, world, event->route, fault, bits)};
     return true;

@@ -20,8 +20,10 @@ typedef struct noise {
     uint32_t last_arrival;      /* that it may strike */
     const reference *reference;
     size_t most_faults;
+
     extra_noise extra;
     recipe recipe;
+    census census; /* since it started, if its recipe has a balance */
 } noise;
 
 /* A record with its length worked out. */

@@ -5,6 +5,7 @@
 #include "search/length.h"
 #include "search/noise.h"
 #include "search/reorder.h"
+#include "search/shortening.h"
 #include "sim/given.h"
 #include "sim/inject.h"
 #include "sim/model.h"
@@ -62,7 +63,8 @@ static void start_soon(plan *plan, const event *event, fault_kind kind, const di
         fault.at_us += length_on_route(plan->world, route, (uint16_t)(directive->value >> 16));
     if (kind == FAULT_CUT) {
         if (route->from == route->node) return;
-        if (directive->value & 2) fault.peers = (victim == route->node ? route->from : route->node)->name;
+        if (directive->value & 2 && route->from)
+            fault.peers = (victim == route->node ? route->from : route->node)->name;
         fault.one_way = !(directive->value & 12);
     }
     inject_later(plan->world, &fault, NULL);
@@ -89,6 +91,7 @@ __attribute__((always_inline)) static inline void follow(plan *plan, point_kind 
     ao_world *world = plan->world;
     const directive_meaning *meaning = &directive_meanings[directive->kind];
     switch (directive->kind) {
+    case DIRECTIVE_BRANCH:
     case DIRECTIVE_NOISE: noise_start(&plan->noise, plan->trial, &plan->extras, directive); break;
     case DIRECTIVE_PERMUTE:
         reorder_permute(&plan->reorder, world, event, 2 + directive->detail % (MAX_PERMUTED - 1),
@@ -148,7 +151,10 @@ static placed_directive *place_directives(plan *plan, const input *input, point_
             noise_start(&plan->noise, plan->trial, &plan->extras, directive);
             continue;
         }
-        placed_directive placed = {1 + (uint32_t)(directive->position * span >> 32), directive},
+        placed_directive placed = {directive->kind == DIRECTIVE_BRANCH
+                                       ? MIN(directive->position, UINT32_MAX - 1)
+                                       : 1 + (uint32_t)(directive->position * span >> 32),
+                                   directive},
                          *slot = end++;
         for (; slot > list && slot[-1].point > placed.point; slot--) *slot = slot[-1];
         *slot = placed;
@@ -201,5 +207,6 @@ static void run_bytes(trial *trial, const faults *base, const char *file, const 
 }
 
 void plan_serve(const ao_model *model, int mailbox, int socket) {
-    worker_serve(model, (searcher){choose_context_from_bytes, run_bytes, sweep_continue}, mailbox, socket);
+    worker_serve(model, (searcher){choose_context_from_bytes, run_bytes, sweep_continue, shortening_search},
+                 mailbox, socket);
 }

@@ -4,12 +4,13 @@
 #include "search/length.h"
 #include "sim/contract.h"
 
-enum { PERCENT = CERTAIN / 100, NEVER_CHANGES = 62 };
+enum { PERCENT = CERTAIN / 100, NEVER_CHANGES = 62, OCTAVES_OF_TIMEOUTS = 10 };
 
 typedef struct drawing {
     recipe *recipe;
     const trial *trial;
     uint64_t random;
+    bool is_first; /* a profile of the first release, whose recipes must stay as they are */
 } drawing;
 
 static uint32_t below(drawing *drawing, size_t bound) {
@@ -34,17 +35,16 @@ static uint32_t rate_for(const drawing *drawing, point_kind kind, uint32_t expec
                          CERTAIN / 3);
 }
 
-/* That of one of the model's timers, or any if it has none. */
+/* Any up to the horizon. For a first profile, that of one of the model's timers if it has some. */
 static int draw_timeout_octave(drawing *drawing) {
-    uint64_t octaves = drawing->trial->reference.timer_octaves;
+    uint64_t octaves = drawing->is_first ? drawing->trial->reference.timer_octaves : 0;
     if (!octaves) {
         unsigned most = octave_of(drawing->trial->world->clock->horizon_us),
                  least = MIN(octave_of(AO_MS(1)), most);
+        if (!drawing->is_first) least = most - MIN(most, OCTAVES_OF_TIMEOUTS);
         return (int)(least + below(drawing, most + 1 - least));
     }
-    for (uint32_t skipped = below(drawing, (size_t)__builtin_popcountll(octaves)); skipped; skipped--)
-        octaves &= octaves - 1;
-    return __builtin_ctzll(octaves);
+    return (int)random_set_bit(&drawing->random, octaves);
 }
 
 /* From that many doublings below a timeout to that many above. */
@@ -54,8 +54,7 @@ static length_range around_timeout(drawing *drawing, int lower, int higher) {
                           (uint16_t)((octave + 1 + higher) * STEPS_PER_OCTAVE), true};
 }
 
-/* A delay changes most when it outlasts a timeout, and a restart when it comes before one. */
-static void draw_lengths(drawing *drawing) {
+static void draw_lengths_around_timers(drawing *drawing) {
     recipe *recipe = drawing->recipe;
     switch (below(drawing, 8)) {
     case 0: break;
@@ -72,11 +71,30 @@ static void draw_lengths(drawing *drawing) {
     }
 }
 
+static length_range in_eighths(const uint8_t *ends) {
+    return (length_range){(uint16_t)(ends[0] * LONGEST / 8), (uint16_t)(ends[1] * LONGEST / 8), false};
+}
+
+/* A timer's length says little where it is a tick that drives counters. So a recipe takes a band of the scale
+ * from a latency to the horizon: wide or narrow, and more often long, since a delay does most once it
+ * outlasts some time-out. Restarts are more often short, so that what was under way meets them. */
+static void draw_lengths(drawing *drawing) {
+    static const uint8_t delays[][2] = {{0, 8}, {0, 8}, {2, 8}, {4, 8}, {6, 8}, {1, 4},
+                                        {3, 5}, {4, 6}, {5, 7}, {5, 7}, {2, 6}},
+                         downtimes[][2] = {{0, 8}, {0, 2}, {0, 4}, {2, 6}, {4, 8}};
+    if (drawing->is_first) {
+        draw_lengths_around_timers(drawing);
+        return;
+    }
+    drawing->recipe->delays = in_eighths(ONE_OF(drawing, delays));
+    drawing->recipe->downtimes = in_eighths(ONE_OF(drawing, downtimes));
+}
+
 /* The faults that do not strike arrivals. Each kind is left out of many recipes. */
 static void draw_local_faults(drawing *drawing) {
     uint32_t *rates = drawing->recipe->rates;
     if (below(drawing, 4)) rates[POINT_EFFECT] = rate_for(drawing, POINT_EFFECT, draw_scale(drawing, 1, 3));
-    if (below(drawing, 2)) rates[POINT_CHOICE] = draw_scale(drawing, 3 * PERCENT, 4);
+    if (below(drawing, drawing->is_first ? 2 : 4)) rates[POINT_CHOICE] = draw_scale(drawing, 3 * PERCENT, 4);
     if (!below(drawing, 3)) rates[POINT_TIMER] = rate_for(drawing, POINT_TIMER, draw_scale(drawing, 1, 3));
     if (below(drawing, 2)) rates[POINT_HANDLER] = rate_for(drawing, POINT_HANDLER, draw_scale(drawing, 1, 2));
 }
@@ -128,6 +146,48 @@ static void draw_targeted(drawing *drawing) {
     draw_local_faults(drawing);
 }
 
+static uint32_t draw_local_rate(drawing *drawing) {
+    return CERTAIN / 2 >> below(drawing, 3);
+}
+
+/* A crash in the handler, or an outage right after it. */
+static void draw_faults_at_effects(drawing *drawing) {
+    static const uint32_t crashes[] = {0, 25, 50, 100, 200, 400},
+                          outages[] = {0, 0, 0, 0, 0, 25, 50, 100, 200};
+    balance *balance = &drawing->recipe->balance;
+    unsigned allowed = drawing->trial->world->contract->allowed;
+    uint32_t crash = allowed & AO_CRASH ? ONE_OF(drawing, crashes) : 0, outage = ONE_OF(drawing, outages);
+    balance->strikes[POINT_EFFECT] = (crash + outage) * PERCENT;
+    drawing->recipe->rates[POINT_EFFECT] = crash + outage ? draw_local_rate(drawing) : 0;
+    balance->outage_share = outage * CERTAIN / MAX(crash + outage, 1);
+    for (int kind = DIRECTIVE_PAUSE; kind <= DIRECTIVE_CRASH; kind++)
+        if (fault_kind_is_allowed(directive_meanings[kind].fault, allowed)) balance->outages |= 1U << kind;
+    if (below(drawing, 4)) balance->outages = 1U << random_set_bit(&drawing->random, balance->outages);
+}
+
+/* At one rate for all points, nearly every fault hits a heartbeat or a tick. Deep bugs lie behind the rare
+ * ones: a vote, a hand-over, the first step of a recovery. */
+static void draw_balanced(drawing *drawing) {
+    static const uint32_t arrivals[] = {0, 1, 1, 4, 4, 8, 16, 64}, choices[] = {0, 0, 0, 1, 2, 4},
+                          rates[] = {25, 40, 60, 90}, shares[] = {100, 70};
+    static const uint8_t mixes[][DIRECTIVE_CRASH + 1 - DIRECTIVE_HOLD] = {
+        {0, 1, 0, 0}, {0, 1, 1, 0}, {0, 2, 0, 1},          {1, 2, 0, 0},
+        {1, 4, 3, 1}, {0, 1, 4, 0}, {1, 8, 5, 1, 1, 1, 1}, {0, 0, 0, 0, 1, 2, 1}};
+    recipe *recipe = drawing->recipe;
+    balance *balance = &recipe->balance;
+    const uint8_t *mix = ONE_OF(drawing, mixes);
+    for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++)
+        recipe->weights[kind] = mix[kind - DIRECTIVE_HOLD];
+    draw_lengths(drawing);
+    draw_local_faults(drawing);
+    draw_faults_at_effects(drawing);
+    balance->share = ONE_OF(drawing, shares) * CERTAIN / 100;
+    balance->strikes[POINT_ARRIVAL] = ONE_OF(drawing, arrivals) * CERTAIN;
+    if (balance->strikes[POINT_ARRIVAL]) recipe->rates[POINT_ARRIVAL] = ONE_OF(drawing, rates) * PERCENT;
+    balance->strikes[POINT_CHOICE] = ONE_OF(drawing, choices) * CERTAIN;
+    if (balance->strikes[POINT_CHOICE]) recipe->rates[POINT_CHOICE] = draw_local_rate(drawing);
+}
+
 static void draw_profile(drawing *drawing, profile profile) {
     recipe *recipe = drawing->recipe;
     switch (profile) {
@@ -137,10 +197,15 @@ static void draw_profile(drawing *drawing, profile profile) {
         for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++)
             recipe->weights[kind] = row_of(kind)->uniform_weight;
         break;
-    case PROFILE_SWARM: draw_swarm(drawing, draw_scale(drawing, 2 * PERCENT, 4)); break;
-    case PROFILE_SPARSE:
+    case PROFILE_FIRST_SWARM: draw_swarm(drawing, draw_scale(drawing, 2 * PERCENT, 4)); break;
+    case PROFILE_FIRST_SPARSE:
         draw_swarm(drawing, rate_for(drawing, POINT_ARRIVAL, draw_scale(drawing, 1, 3)));
         break;
+    case PROFILE_SWARM:
+        draw_swarm(drawing, rate_for(drawing, POINT_ARRIVAL, draw_scale(drawing, 2, 6)));
+        break;
+    case PROFILE_BALANCED: draw_balanced(drawing); break;
+    case PROFILE_FIRST_TARGETED:
     case PROFILE_TARGETED: draw_targeted(drawing); break;
     case PROFILE_SHUFFLE:
         recipe->rates[POINT_ARRIVAL] = draw_scale(drawing, 8 * PERCENT, 3);
@@ -175,7 +240,7 @@ static void draw_extra_faults(drawing *drawing, const extra_kinds *extras, profi
 static void leave_out_forbidden(recipe *recipe, unsigned allowed) {
     for (int kind = DIRECTIVE_HOLD; kind <= DIRECTIVE_CRASH; kind++)
         if (!fault_kind_is_allowed(directive_meanings[kind].fault, allowed)) recipe->weights[kind] = 0;
-    if (!(allowed & AO_CRASH)) recipe->rates[POINT_EFFECT] = 0;
+    if (!(allowed & AO_CRASH) && !recipe->balance.share) recipe->rates[POINT_EFFECT] = 0;
     if (!(allowed & (AO_CRASH | AO_PAUSE))) recipe->rates[POINT_HANDLER] = 0;
     if (!(allowed & AO_LATE_TIMERS)) recipe->rates[POINT_TIMER] = 0;
 }
@@ -190,7 +255,7 @@ void recipe_draw(recipe *recipe, const trial *trial, const extra_kinds *extras, 
                  uint16_t number) {
     const ao_world *world = trial->world;
     *recipe = (struct recipe){.delays.longest = LONGEST, .downtimes.longest = LONGEST};
-    drawing drawing = {recipe, trial, hash_pair(number, profile)};
+    drawing drawing = {recipe, trial, hash_pair(number, profile), profile < PROFILE_SWARM};
     draw_profile(&drawing, profile);
     if (extras->count) draw_extra_faults(&drawing, extras, profile);
     uint32_t wanted = recipe_total_weight(recipe);

@@ -19,6 +19,16 @@ typedef struct targeting {
     unsigned octave;   /* it changes each 2 to this power microseconds */
 } targeting;
 
+/* Thins out the points that a recipe's rate draws, for each kind that has `strikes`. Shares are out of
+ * CERTAIN. */
+typedef struct balance {
+    uint32_t strikes[POINT_KINDS]; /* of each class of point in a run, times CERTAIN */
+
+    uint32_t share;        /* of the classes that are struck at all */
+    uint32_t outage_share; /* of the strikes at effects, which start an outage and let the handler finish */
+    unsigned outages;      /* a bit for each directive kind that they may be */
+} balance;
+
 typedef struct length_range {
     uint16_t shortest, longest;
     bool in_steps; /* of length_of_step(); otherwise they are as in a record */
@@ -29,6 +39,7 @@ typedef struct recipe {
     uint32_t weights[DIRECTIVE_KINDS]; /* of what happens to an arrival that is struck */
     length_range delays, downtimes;
     targeting targeting;
+    balance balance;
     uint32_t extra_rates[POINT_KINDS];
     uint8_t extra_weights[MAX_FAULT_KINDS]; /* by place among the extra kinds */
 } recipe;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static fuzzer *the_fuzzer;
-static bool is_alone;
+static bool is_alone, is_own_input;
 
 static engine_page *make_own_engine_page(const ao_model *model) {
     schedule base = {.context.scenario = name_of(getenv("ANYORDER_SCENARIO"))};
@@ -45,4 +45,16 @@ bool anyorder_target_run(const void *bytes, size_t size) {
             "FILE, or shrink FILE.\n",
             failure_kind_names[verdict->kind], verdict->property, problem.text);
     abort();
+}
+
+size_t anyorder_target_mutate(uint8_t *bytes, size_t size, size_t room, uint64_t seed) {
+    size_t news_size = engine_page_take_news(the_fuzzer->shared, bytes, room);
+    is_own_input = !news_size;
+    return news_size ? news_size : anyorder_mutate(bytes, size, room, seed);
+}
+
+/* While news is waiting, the plain build may well have been there first. */
+void anyorder_target_discover(void) {
+    engine_page *shared = the_fuzzer->shared;
+    shared->turn.discoveries += is_own_input && shared->news.taken == shared->news.added;
 }

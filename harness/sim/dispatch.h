@@ -14,6 +14,7 @@ static inline bool dispatch(ao_world *world, event *event) {
     ao_node *node = event->route->node;
     run->steps++;
     run->effects = 0;
+    run->deeds = 0;
     run->event = event;
     run->running = node;
     acting_node = node;
@@ -23,6 +24,8 @@ static inline bool dispatch(ao_world *world, event *event) {
     } else {
         dispatch_in_full(world, event);
     }
+    if (run->notes.next != run->notes.end)
+        *run->notes.next++ = (step_note){event->route, run->deeds, world_now(world), run->effects};
     acting_node = NOBODY;
     run->event = NULL;
     run->running = NULL;

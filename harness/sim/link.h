@@ -4,8 +4,6 @@
 
 #include "sim/world.h"
 
-enum { ROUTE_CACHE_BITS = 10 };
-
 typedef struct link_rule {
     ao_link_config config;
     ao_site site;
@@ -23,7 +21,6 @@ typedef struct links {
     VECTOR(route *) routes;
     bool keep_track; /* of what is sent: see sent.h */
     uint32_t merges; /* of lists of what is sent, so far */
-    route_slot cache[(1 << ROUTE_CACHE_BITS) + 1];
 } links;
 
 void links_attach(ao_world *world);

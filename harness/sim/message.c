@@ -33,6 +33,7 @@ static inline bool join_pipeline(ao_world *world, pipeline *pipeline, event *mes
 __attribute__((always_inline)) static inline event *make_message(ao_world *world, route *route) {
     event *message = event_make(world, TASK_MESSAGE, route, world_now(world) + route->latency_us);
     message->occurrence = route_next_occurrence(world, route);
+    world->run.deeds |= route->deed;
     return message;
 }
 
@@ -56,7 +57,7 @@ event *message_post(ao_world *world, route *route, const void *payload, size_t s
 static route_slot *cache_slot(const ao_node *from, const char *to, const char *type) {
     uint64_t mixed = ((uintptr_t)to + ((uint64_t)(uintptr_t)type << 20) + ((uint64_t)(uintptr_t)from << 28)) *
                      GOLDEN_RATIO;
-    return &from->route_cache[mixed >> (64 - ROUTE_CACHE_BITS)];
+    return &from->route_cache[mixed >> from->route_cache_shift];
 }
 
 /* A route has two neighbouring slots, so that two busy ones seldom push each other out. */

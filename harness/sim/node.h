@@ -29,6 +29,7 @@ struct ao_node {
     bool command_is_waiting;
     bool ready_reads_clock, ready_reads_other; /* it did when it was last asked about that command */
     bool needs_start;
+    uint8_t route_cache_shift;      /* from a hash to a place there */
     struct route_slot *route_cache; /* its world's, since each send starts by reading it */
 
     name_id name;

@@ -25,6 +25,7 @@ static uint32_t ask(ao_site site, ao_node *node, fault_kind kind, const char *na
                       .choices = MIN(count, MAX(fault_rows[kind].highest_value, 1) + 1)};
     world->faults->choices[kind]++;
     point_pass(world, POINT_CHOICE, &question);
+    if (question.answer) world->run.deeds |= route->deed;
     if (world_traces(world, RECORD_CHOICE))
         world_record(world, site,
                      (record){.kind = RECORD_CHOICE,
@@ -63,6 +64,7 @@ bool ao_effect_at(ao_site site, ao_node *node, const char *name) {
     if (!require_handler_of(node, site, "ao_effect") || !world_counts(node->world)) return false;
     if (world_traces(node->world, RECORD_EFFECT))
         world_record_text(node->world, site, (record){.kind = RECORD_EFFECT}, "%s", name ? name : "");
+    node->world->run.deeds |= 2;
     point_pass_effect(node->world);
     return true;
 }

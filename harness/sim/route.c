@@ -44,6 +44,7 @@ static route *find(ao_world *world, event_kind kind, ao_node *from, ao_node *nod
                      .max_delay_us = world->contract->max_delay_us};
     found->hash = event_route_hash(&found->id);
     found->type_hash = name_hash(type);
+    found->deed = UINT64_C(1) << (found->type_hash + kind) % 64;
     if (kind == EVENT_MESSAGE) links_apply_rules(world, found);
     *table_place(&world->for_life.table, key) = found;
     vector_push(world->links->routes, found);

@@ -21,6 +21,7 @@ struct route {
     const char *type_text, *from_text;
     uint32_t run_number, count;
     int64_t latency_us;
+    uint64_t deed;
     pipeline *pipeline; /* NULL unless ordered */
 
     ao_node *from;
@@ -30,6 +31,7 @@ struct route {
     unsigned allow;
     int64_t max_delay_us;
     bool is_causal;
+    uint32_t timers_run_number, latest_timer; /* see timer.c */
 };
 
 /* NULL if the node has no handler for it. */

@@ -67,7 +67,6 @@ ao_node *ao_add_node_at(ao_site site, ao_world *world, ao_node_config config) {
     config.allow = flags_for_node(world, site, config.allow);
     ao_node *node = arena_zeroed(&world->for_life.arena, sizeof *node);
     node->world = world;
-    node->route_cache = world->links->cache;
     node->name = name_of(config.name);
     config.name = name_text(node->name);
     node->config = config;
@@ -115,6 +114,16 @@ static void finish_node(ao_world *world, ao_node *node) {
                       first->config.name, node->config.name);
 }
 
+static void make_route_cache(ao_world *world) {
+    enum { FEWEST_BITS = 10, BITS_FOR_EACH_NODE = 5 };
+    unsigned bits = MAX(FEWEST_BITS, octave_of((int64_t)world->nodes->all.count) + BITS_FOR_EACH_NODE);
+    route_slot *slots = world_add_part(world, (((size_t)1 << bits) + 1) * sizeof *slots, NULL);
+    FOR_EACH(node, world->nodes->all) {
+        (*node)->route_cache = slots;
+        (*node)->route_cache_shift = (uint8_t)(64 - bits);
+    }
+}
+
 void world_set_up(ao_world *world) {
     current_world = world;
     world->run.user = world->model->user;
@@ -128,6 +137,7 @@ void world_set_up(ao_world *world) {
                       world->scenario->name);
     contract_finish_setup(world);
     links_finish_setup(world);
+    make_route_cache(world);
     FOR_EACH(node, world->nodes->all) finish_node(world, *node);
     world->phase = PHASE_RUN;
 }

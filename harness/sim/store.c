@@ -119,6 +119,7 @@ void ao_commit_at(ao_site site, ao_node *node) {
     if (world_traces(node->world, RECORD_COMMIT))
         world_record(node->world, site, (record){.kind = RECORD_COMMIT});
     node->world->observer.committed(node);
+    node->world->run.deeds |= 1;
     point_pass_effect(node->world);
 }
 

@@ -5,6 +5,8 @@
 #include "schedule/fault.h"
 
 enum { FEATURE_COUNT = 1 << 13 };
+/* What a feature's slot is set to. The second is for the model's own, and for the lines of hosted code. */
+enum { FEATURE_OF_RUN = 1, FEATURE_OF_MODEL };
 
 typedef enum trace_level {
     TRACE_OFF,
@@ -34,8 +36,8 @@ typedef enum record_kind {
     RECORD_EFFECT,
     RECORD_CHOICE, /* `number` is the answer, and `detail` how many there were */
     /* TRACE_FULL */
-    RECORD_WAIT, /* `detail` is a hindrance */
-    RECORD_TIMER,
+    RECORD_WAIT,  /* `detail` is a hindrance */
+    RECORD_TIMER, /* `subject` is its length, or 0 if it is cancelled */
     RECORD_CRASH, /* `detail` is 1 if the node stays stopped */
 
     RECORD_RECOVER, /* from the fault of that `number`, whose kind is `detail` */

@@ -25,6 +25,7 @@ void tracer_begin_run(ao_world *world) {
     const monitor *monitor = &tracer->monitor;
     tracer->healed = false;
     tracer->fingerprint = 0;
+    world->run.notes = monitor->notes;
     tracer->audit = monitor->audit ? audit_begin(world) : NULL;
     world->run.is_monitored = monitor->level >= TRACE_OUTLINE || monitor->features || monitor->fingerprint ||
                               monitor->audit || monitor->pulse || monitor->before_step ||
@@ -128,10 +129,9 @@ bool ao_guided(void) {
 }
 
 void ao_cover(uint64_t place) {
-    if (ao_guided()) world_cover(current_world, place);
+    if (ao_guided()) current_world->tracer->monitor.features[place % FEATURE_COUNT] = FEATURE_OF_MODEL;
 }
 
 void ao_feature(const char *name, uint64_t value) {
-    if (ao_guided() && world_counts(current_world))
-        world_cover(current_world, hash_pair(name_hash(name_of(name)), value));
+    if (ao_guided() && world_counts(current_world)) ao_cover(hash_pair(name_hash(name_of(name)), value));
 }

@@ -10,6 +10,7 @@ typedef struct monitor {
     trace_level level;
     journal *journal;
     uint8_t *features; /* FEATURE_COUNT of them, or NULL */
+    step_notes notes;  /* may be empty */
     bool fingerprint;
     bool audit;               /* see audit.h */
     volatile uint64_t *pulse; /* counts calls into the model, or NULL */
@@ -29,7 +30,8 @@ void tracer_attach(ao_world *world);
 void tracer_begin_run(ao_world *world);
 
 static inline void world_cover(ao_world *world, uint64_t hash) {
-    if (world->tracer->monitor.features) world->tracer->monitor.features[hash % FEATURE_COUNT] = 1;
+    if (world->tracer->monitor.features)
+        world->tracer->monitor.features[hash % FEATURE_COUNT] = FEATURE_OF_RUN;
 }
 
 /* Test this before building a record, so that a trace that is off costs nothing. */

@@ -7,6 +7,7 @@
 
 static void release(void *clock) {
     queue_free(&((virtual_clock *)clock)->queue);
+    vector_free(((virtual_clock *)clock)->timers);
 }
 
 void clock_attach(ao_world *world) {
@@ -15,6 +16,7 @@ void clock_attach(ao_world *world) {
 
 void clock_begin_run(virtual_clock *clock) {
     queue_empty(&clock->queue);
+    clock->timers.count = 0;
     memset(&clock->now_us, 0, sizeof *clock - offsetof(virtual_clock, now_us));
 }
 

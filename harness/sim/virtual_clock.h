@@ -9,13 +9,14 @@ enum { PAYLOAD_CLASSES = 27 };
 
 typedef struct virtual_clock {
     queue queue;
+    VECTOR(struct timer_entry) timers; /* see timer.c */
     /* From here on, each run starts afresh. */
     int64_t now_us, horizon_us, end_us;
     uint64_t sequence;
     event *free_events;
     uint32_t events_made, periodic_timers;
     bool was_read; /* by the model, since this was last cleared */
-    uint64_t timer_ids;
+
     uint64_t timer_octaves; /* a bit for the octave of each timer that was set */
     void *free_payloads[PAYLOAD_CLASSES];
 } virtual_clock;

@@ -26,14 +26,28 @@ typedef struct observer {
 
 typedef enum world_phase { PHASE_SETUP, PHASE_WORKLOAD, PHASE_RUN } world_phase;
 
+/* What a step did, in brief. */
+typedef struct step_note {
+    const route *route;
+    uint64_t deeds;
+    int64_t at_us;
+    uint32_t effects;
+} step_note;
+
+typedef struct step_notes {
+    step_note *next, *end;
+} step_notes;
+
 /* Where the run stands, which every part may ask. */
 typedef struct run_state {
     uint32_t number; /* among this world's runs */
     uint32_t steps, deliveries;
-    event *event;      /* whose handler is running */
-    ao_node *running;  /* whose code is running, in a handler or not */
-    void *user;        /* of the running callback, unless it is a handler */
-    uint32_t effects;  /* of the running handler */
+    event *event;     /* whose handler is running */
+    ao_node *running; /* whose code is running, in a handler or not */
+    void *user;       /* of the running callback, unless it is a handler */
+    uint32_t effects; /* of the running handler */
+    uint64_t deeds;
+    step_notes notes;
     bool cut_short;    /* a crash has fallen inside the running handler */
     bool stopped;      /* there is a verdict */
     bool is_monitored; /* so the short ways are closed */

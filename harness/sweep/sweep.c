@@ -9,7 +9,7 @@
 /* A batch is short enough for progress to show and for Ctrl-C to be felt. */
 enum { BATCH_STEPS = 50000, STEPS_PER_RUN = 20, TURNS_DEALT_BY = 3 };
 
-_Static_assert(sizeof(sweep) <= SWEEP_STATE_SIZE, "a sweep lies in a worker's mailbox");
+_Static_assert(sizeof(sweep) <= SEARCHER_STATE_SIZE, "a sweep lies in a worker's mailbox");
 
 static void count_run(sweep *sweep, const ao_world *world) {
     progress_add_run(&sweep->progress, world);

@@ -10,13 +10,14 @@
 
 #define WORKER_ARGUMENT "--internal-worker"
 
-enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, SWEEP_STATE_SIZE = 9 << 20 };
+enum { JOURNAL_CAPACITY = 256 << 20, COVERAGE_PLACES = 1 << 16, SEARCHER_STATE_SIZE = 9 << 20 };
 
 typedef enum request_kind {
     REQUEST_RUN,
     REQUEST_RUN_ALONE, /* with no reference run before it, and so no comparison */
     REQUEST_RUN_BYTES, /* a plan on top of the context and the faults */
-    REQUEST_SWEEP,     /* more of the sweep in `sweep_state` */
+    REQUEST_SWEEP,     /* more of the sweep in `searcher_state` */
+    REQUEST_SHORTEN,   /* the search in `searcher_state`, which starts from the faults */
     REQUEST_DESCRIBE,  /* the answers about the world */
     REQUEST_CONTRACT   /* ANSWER_CONTRACT, from the reference run */
 } request_kind;
@@ -58,9 +59,9 @@ typedef struct mailbox {
     size_t completed_size;
     uint8_t coverage[COVERAGE_PLACES]; /* the features, and then the edges of an instrumented model */
 
-    tally tally;                                    /* of all requests */
-    alignas(16) char sweep_state[SWEEP_STATE_SIZE]; /* the caller's and the searcher's; it lasts from request
-                                                       to request */
+    tally tally;                                          /* of all requests */
+    alignas(16) char searcher_state[SEARCHER_STATE_SIZE]; /* the caller's and the searcher's; it lasts from
+                                                       request to request */
     /* The request's context, faults and bytes; later, the completed context. */
     char text[MAX_FILE_SIZE];
 } mailbox;

@@ -104,7 +104,9 @@ static void run(server *server) {
     if (mailbox->request.kind == REQUEST_RUN_BYTES)
         server->searcher.run(trial, &server->faults, faults_file, server->bytes.bytes, server->bytes.size);
     else if (mailbox->request.kind == REQUEST_SWEEP)
-        server->searcher.sweep(trial, mailbox->sweep_state);
+        server->searcher.sweep(trial, mailbox->searcher_state);
+    else if (mailbox->request.kind == REQUEST_SHORTEN)
+        server->searcher.shorten(trial, &server->faults, mailbox->searcher_state);
     else if (mailbox->request.kind == REQUEST_CONTRACT)
         answer_with_contract(trial);
     else if (mailbox->request.wants_log)

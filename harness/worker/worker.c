@@ -218,9 +218,10 @@ static void ask_once(worker *worker, request request, const faults *faults, resu
     ending ending =
         send(worker->socket, "?", 1, MSG_NOSIGNAL) == 1 ? await_answer(worker, request.deadline) : DIED;
     result->verdict = mailbox->verdict;
-    worker->has_context = mailbox->phase >= WORKER_IN_REFERENCE &&
-                          (request.kind == REQUEST_RUN || request.kind == REQUEST_SWEEP ||
-                           (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
+    worker->has_context =
+        mailbox->phase >= WORKER_IN_REFERENCE &&
+        (request.kind == REQUEST_RUN || request.kind == REQUEST_SWEEP || request.kind == REQUEST_SHORTEN ||
+         (request.kind == REQUEST_RUN_BYTES && worker->context->own_commands));
     result->was_given_up = ending == OVERDUE;
     if (result->was_given_up)
         give_up(worker, result);

@@ -29,7 +29,7 @@ cp "$BIN/shop" alone
 exits 2 ./alone fuzz --engine libfuzzer
 says 'libfuzzer is not built'
 exits 1 ./alone fuzz --seed 1
-says 'with random' 'need a clang build'
+says 'with mixed' 'need a clang build'
 
 has_engine shop libfuzzer || exit 0
 "$BIN/shop-libfuzzer" -seed=1 -runs=100000 -exact_artifact_path=artifact >stdout 2>stderr && fail "libFuzzer found nothing"

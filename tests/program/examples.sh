@@ -12,4 +12,5 @@ example payout
 exits 1 anyorder fuzz payout/payout.lua --seed 1 --runs 5000 --json
 shrinks_to .
 json_is '.failures[0].property' each-once
-exits 0 anyorder fuzz payout/payout.lua --set fixed=1 --seed 1 --runs 1000
+# The portfolio goes on to find the hangs of nng 1.5.2 itself.
+exits 0 anyorder fuzz payout/payout.lua --set fixed=1 --strategy uniform --seed 1 --runs 1000
