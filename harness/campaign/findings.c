@@ -6,7 +6,6 @@
 #include "report/terminal.h"
 #include "schedule/order.h"
 #include "search/examine.h"
-#include "shrink/shrink.h"
 #include "worker/child.h"
 
 #include <ctype.h>
@@ -211,11 +210,11 @@ static bool save_reports(finding *finding, problem *problem) {
     return saved;
 }
 
-void finding_shrink(finding *finding, const program *program, bool keeps_line) {
+void finding_shrink(finding *finding, const program *program, unsigned keeps) {
     double start = clock_seconds();
     finding->found_faults = finding->result.schedule.faults.count;
     finding->found_commands = finding->result.schedule.context.commands.count;
-    finding->shrink_runs = shrink(program, finding->sanitized, keeps_line, &finding->result);
+    finding->shrink_runs = shrink(program, finding->sanitized, keeps, &finding->result);
     finding->shrink_seconds = clock_seconds() - start;
     finding->was_shrunk = !interrupted;
 }

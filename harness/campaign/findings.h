@@ -3,7 +3,7 @@
 #define CAMPAIGN_FINDINGS_H
 
 #include "report/finding.h"
-#include "worker/worker.h"
+#include "shrink/shrink.h"
 
 /* Examines in the sanitized build. If that passes and `also_optimized` is set, in the optimized build too. */
 void finding_examine(finding *finding, const program *program, const schedule *schedule, request request,
@@ -16,7 +16,7 @@ bool out_folder_make(const char *out, problem *problem);
 /* Makes a new folder under `out`, and gives its path with a slash at the end. */
 bool finding_make_folder(text *path, const char *out, const char *kind, const char *property,
                          problem *problem);
-void finding_shrink(finding *finding, const program *program, bool keeps_line);
+void finding_shrink(finding *finding, const program *program, unsigned keeps); /* as for shrink() */
 /* Adds `shrunk.order`, the report and the page to a saved finding's folder. With `may_join`, an earlier
  * folder that has the same shrunk schedule stays in its place. */
 bool finding_file(finding *finding, const program *program, bool may_join, problem *problem);

@@ -20,7 +20,8 @@ static void shrink_apart_from_pins(finding_list *list, finding *finding) {
     schedule found = {0};
     rerun *rerun = &list->pins.rerun;
     schedule_copy(&found, &finding->result.schedule);
-    finding_shrink(finding, list->program, tells_causes_apart(list));
+    finding_shrink(finding, list->program,
+                   (tells_causes_apart(list) ? KEEP_LINE : 0) | (list->keeps_workload ? KEEP_WORKLOAD : 0));
     if (pins_find(&list->pins, &finding->result.schedule)) {
         if (rerun_begin(rerun, &found, (request){0}, false) == VERDICT_FAIL) failure_reduce(rerun);
         bool is_pinned = rerun->last.verdict.status != VERDICT_FAIL;

@@ -20,7 +20,9 @@ void shrink_failure(invocation *invocation, const char *name, finding *finding) 
     bool saved = finding_save(finding, &invocation->program, flag_value(invocation, FLAG_OUT, "findings"),
                               NULL, 0, &problem);
     if (saved) progress_show_shrinking(&line, finding);
-    if (saved) finding_shrink(finding, &invocation->program, false);
+    if (saved)
+        finding_shrink(finding, &invocation->program,
+                       has_flag(invocation, FLAG_WORKLOAD) ? KEEP_WORKLOAD : 0);
     saved = saved && finding_file(finding, &invocation->program, true, &problem);
     progress_clear(&line);
     invocation->runs += finding->shrink_runs;

@@ -65,7 +65,7 @@ void candidates_list(const candidate_request *request, faults *found) {
     FOR_EACH(record, request->outline->records) {
         bool is_target = is_arrival(record) || record->kind == RECORD_HANDLE ||
                          (record->kind == RECORD_CHOICE && !record->number && record->detail > 1);
-        if (!is_target || (request->wants && !request->wants(record, request->user))) continue;
+        if (!is_target || !request->wants(record, request->user)) continue;
         if (is_arrival(record)) add_for_arrival(request, record, found);
         if (record->kind == RECORD_HANDLE) add_for_handler(request, record, found);
         if (record->kind == RECORD_CHOICE)

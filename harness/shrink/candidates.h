@@ -13,7 +13,7 @@ typedef struct candidate_request {
     unsigned
         overtakers; /* a message is held for each of this many later arrivals at its node, and other events */
     unsigned per_route; /* the most occurrences of one timer that are aimed at */
-    /* Which events to aim at; NULL for all. */
+    /* Which events to aim at. */
     bool (*wants)(const record *record, void *user);
     void *user;
 } candidate_request;

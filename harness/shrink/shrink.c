@@ -1,17 +1,16 @@
 /* The order of the shrinker's passes.
  *
- * Deleting alone ends at about twice the fewest faults, so trades follow. Where three or more faults still
- * remain, the cause may be another way to the same failure, which no small change leads to: then fresh
- * searches in the same context give other starting points. Kinds and times come last, as they cannot lower
- * the count.
+ * Small changes come first: deleting, trading several faults for one, then plainer kinds and times. They end
+ * in a local minimum, so the worker then searches for the same failure with fewer faults. The two alternate
+ * until neither gains. Each depends on the best schedule alone, so shrinking the result again changes
+ * nothing.
  *
- * Trades, fresh searches and kinds try thousands of candidates, nearly all in vain, and an interpreted step
- * takes ten times as long as a compiled one. So there those passes give up once they have long found nothing,
- * and the likeliest of their candidates are tried apart, so that those are never left out. */
+ * Trades and kinds try thousands of candidates, nearly all in vain, and an interpreted step takes ten times
+ * as long as a compiled one. So there those passes give up once they have long found nothing, and the
+ * likeliest of their candidates are tried apart, so that those are never left out. */
 #include "shrink/shrink.h"
 
 #include "search/examine.h"
-#include "search/mutate.h"
 #include "shrink/groups.h"
 #include "shrink/holds.h"
 #include "sim/interpreter.h"
@@ -19,24 +18,17 @@
 /* In steps. Each pass has its own share, so that a fruitless one cannot starve the next. */
 enum {
     DELETING_WORK = 40000000,
-    TRADING_WORK = 5000000,
-    RESTARTING_WORK = 3000000,
-    SLOW_WORKLOADS_WORK = 300000,
+    TRADING_WORK = 400000,
+    SWEEPING_WORK = 1500000,
+    WORKLOADS_WORK = 3000000,
     POLISHING_WORK = 3000000
 };
-/* In steps that bring no gain. */
-enum { TRADING_PATIENCE = 200000, RESTARTING_PATIENCE = 500000, POLISHING_PATIENCE = 100000 };
-enum { MAX_RESTARTS = 24, SPARING_RESTARTS = 4, MAX_LEFT_OUT = 16 };
+enum { POLISHING_PATIENCE = 100000 }; /* in steps that bring no gain */
+enum { SLOW_STEP_COST = 10, MAX_LEFT_OUT = 16, MOST_FAULTS_POLISHED_FIRST = 3 };
 
 static void allow_work(shrinker *shrinker, uint64_t work) {
     shrinker->work_limit = shrinker->work + work;
     shrinker->patience = 0;
-}
-
-static void allow_search(shrinker *shrinker, uint64_t work, uint64_t patience) {
-    allow_work(shrinker, work);
-    shrinker->patience = shrinker->has_slow_steps ? patience : 0;
-    shrinker->fruitless_steps = 0;
 }
 
 static void delete_all(shrinker *shrinker) {
@@ -46,41 +38,9 @@ static void delete_all(shrinker *shrinker) {
 }
 
 static void trade_all(shrinker *shrinker) {
-    faults *best = &shrinker->best.faults;
-    allow_search(shrinker, TRADING_WORK, TRADING_PATIENCE);
-    while (shrink_by_trading(shrinker, best, false) || shrink_by_trading(shrinker, best, true))
-        shrink_by_deleting(shrinker, best);
-    if (!shrinker->has_slow_steps || shrinker_has_budget(shrinker)) return;
-    allow_work(shrinker, TRADING_WORK);
-    while (shrink_in_place(shrinker, 2)) shrink_by_deleting(shrinker, best);
-}
-
-static bool restart(shrinker *shrinker) {
-    faults *best = &shrinker->best.faults, other = {0};
-    size_t before = best->count;
-    uint64_t random = 0;
-    allow_search(shrinker, RESTARTING_WORK, RESTARTING_PATIENCE);
-    for (int found = 0, in_vain = 0;
-         found < MAX_RESTARTS && best->count > 2 && shrinker_has_budget(shrinker);) {
-        input input;
-        uint8_t bytes[MAX_INPUT_SIZE];
-        input.count = 0;
-        input_add_faults(&input, STRATEGY_PORTFOLIO, &random);
-        if (!shrinker_run(shrinker, NULL,
-                          (request){.kind = REQUEST_RUN_BYTES,
-                                    .bytes = bytes,
-                                    .size = input_encode(&input, bytes, sizeof bytes)}))
-            continue;
-        found++;
-        shrinker->fruitless_steps = 0;
-        vector_copy(other, shrinker->last.schedule.faults);
-        shrink_by_deleting(shrinker, &other);
-        in_vain = other.count < best->count ? 0 : in_vain + 1;
-        if (!in_vain) vector_copy(*best, other);
-        if (in_vain >= SPARING_RESTARTS && shrinker_is_sparing(shrinker)) break;
-    }
-    vector_free(other);
-    return best->count < before;
+    allow_work(shrinker, TRADING_WORK / shrinker->step_cost);
+    while (shrink_in_place(shrinker, 2) || shrink_by_trading(shrinker))
+        shrink_by_deleting(shrinker, &shrinker->best.faults);
 }
 
 static void simplify_kinds_in_place(shrinker *shrinker) {
@@ -92,17 +52,14 @@ static void simplify_kinds_in_place(shrinker *shrinker) {
 
 static void simplify_kinds(shrinker *shrinker) {
     if (shrinker_is_sparing(shrinker)) simplify_kinds_in_place(shrinker);
-    allow_search(shrinker, POLISHING_WORK, POLISHING_PATIENCE);
+    allow_work(shrinker, POLISHING_WORK);
+    shrinker->patience = shrinker->has_slow_steps ? POLISHING_PATIENCE : 0;
+    shrinker->fruitless_steps = 0;
     while (shrink_kinds(shrinker)) continue;
     if (shrinker->has_slow_steps && !shrinker_has_budget(shrinker)) simplify_kinds_in_place(shrinker);
 }
 
-static void run_passes(shrinker *shrinker, const context *found) {
-    delete_all(shrinker);
-    allow_work(shrinker, shrinker->has_slow_steps ? SLOW_WORKLOADS_WORK : RESTARTING_WORK);
-    shrink_by_other_workloads(shrinker, found);
-    trade_all(shrinker);
-    if (restart(shrinker)) trade_all(shrinker);
+static void polish(shrinker *shrinker) {
     simplify_kinds(shrinker);
     allow_work(shrinker, POLISHING_WORK);
     holds_to_lags(shrinker);
@@ -113,8 +70,45 @@ static void run_passes(shrinker *shrinker, const context *found) {
     while (shrink_by_naming_overtakers(shrinker, false)) continue;
 }
 
+static bool make_small_changes(shrinker *shrinker) {
+    faults before = {0}, *best = &shrinker->best.faults;
+    uint64_t context_hash = shrinker->context_hash;
+    vector_copy(before, *best);
+    table_empty(&shrinker->tried);
+    delete_all(shrinker);
+    trade_all(shrinker);
+    polish(shrinker);
+    bool improved = shrinker->context_hash != context_hash || faults_are_simpler(best, &before);
+    if (!improved) vector_copy(*best, before);
+    vector_free(before);
+    return improved;
+}
+
+static bool search_for_fewer(shrinker *shrinker) {
+    allow_work(shrinker, DELETING_WORK);
+    table_empty(&shrinker->tried);
+    if (shrink_by_searching(shrinker)) return true;
+    allow_work(shrinker, SWEEPING_WORK / shrinker->step_cost);
+    return shrink_to_one_fault(shrinker);
+}
+
+static bool try_other_workloads(shrinker *shrinker, const context *found) {
+    allow_work(shrinker, WORKLOADS_WORK / shrinker->step_cost);
+    return shrink_faults_by_other_workloads(shrinker, found);
+}
+
+static void run_passes(shrinker *shrinker, const context *found) {
+    delete_all(shrinker);
+    allow_work(shrinker, WORKLOADS_WORK / shrinker->step_cost);
+    shrink_commands_by_other_workloads(shrinker, found);
+    if (shrinker->best.faults.count > MOST_FAULTS_POLISHED_FIRST) search_for_fewer(shrinker);
+    do
+        while (make_small_changes(shrinker)) continue;
+    while (search_for_fewer(shrinker) || try_other_workloads(shrinker, found));
+}
+
 /* False if the failure does not show in this build. */
-static bool shrink_in_build(const program *program, bool sanitized, bool keeps_line, const result *failure,
+static bool shrink_in_build(const program *program, bool sanitized, unsigned keeps, const result *failure,
                             schedule *shrunk, uint64_t *runs) {
     shrinker *shrinker = memory_zeroed(sizeof *shrinker);
     shrinker->worker = worker_for(program, sanitized);
@@ -122,9 +116,11 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     shrinker->worker.patience_seconds = MIN(program->timeout_seconds, 1);
     shrinker->has_slow_steps = the_interpreter->has_slow_steps;
     shrinker->target = failure->verdict;
+    shrinker->step_cost = shrinker->has_slow_steps ? SLOW_STEP_COST : 1;
     /* A hasty worker finds no line for a death, and a digest has none of its own. */
     bool has_own_line = !result_died(failure) || failure->verdict.variant == CRASH_SEEN_BY_HOST;
-    shrinker->keeps_line = keeps_line && has_own_line && !result_failed_as(failure, FAILURE_DIVERGED);
+    shrinker->keeps_line = keeps & KEEP_LINE && has_own_line && !result_failed_as(failure, FAILURE_DIVERGED);
+    shrinker->keeps_workload = keeps & KEEP_WORKLOAD;
     shrinker->needs_reference = failure->reference_passed;
     schedule_copy(&shrinker->best, &failure->schedule);
     worker_use(&shrinker->worker, &shrinker->best.context);
@@ -132,6 +128,7 @@ static bool shrink_in_build(const program *program, bool sanitized, bool keeps_l
     shrinker->description = shrinker->last.trace;
     shrinker->last.trace = (trace){0};
     bool shows = shrinker_run(shrinker, &shrinker->best.faults, (request){0});
+    shrinker->target_dies = !shrinker->worker.child.pid;
     /* A hang that only the clock ends is paid for in every candidate. One that a host ends must not be
      * overtaken by the clock on a busy machine, as it would then be another failure. */
     if (result_failed_as(&shrinker->last, FAILURE_HANG) && !shrinker->worker.child.pid)
@@ -165,7 +162,7 @@ static bool adopt_if_alike(const program *program, bool sanitized, const schedul
     return alike;
 }
 
-uint64_t shrink(const program *program, bool sanitized, bool keeps_line, result *failure) {
+uint64_t shrink(const program *program, bool sanitized, unsigned keeps, result *failure) {
     schedule shrunk = {0};
     uint64_t runs = 0;
     if (result_failed_as(failure, FAILURE_NONDETERMINISTIC)) {
@@ -176,9 +173,9 @@ uint64_t shrink(const program *program, bool sanitized, bool keeps_line, result 
         /* The optimized build is several times faster, and the result is examined in the other all the same.
          */
         bool done = !result_died(failure) &&
-                    shrink_in_build(program, false, keeps_line, failure, &shrunk, &runs) &&
+                    shrink_in_build(program, false, keeps, failure, &shrunk, &runs) &&
                     adopt_if_alike(program, sanitized, &shrunk, failure);
-        if (!done && shrink_in_build(program, sanitized, keeps_line, failure, &shrunk, &runs))
+        if (!done && shrink_in_build(program, sanitized, keeps, failure, &shrunk, &runs))
             adopt_if_alike(program, sanitized, &shrunk, failure);
     }
     schedule_free(&shrunk);

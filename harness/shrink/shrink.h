@@ -4,10 +4,13 @@
 
 #include "worker/worker.h"
 
-/* `failure` comes from examine(), and is replaced by the simplest examined result with its kind and property
- * and, with `keeps_line`, its line: then it cannot turn into another bug of the same name. The same failure
- * always gives the same result, unless the process is interrupted. Returns the runs made. */
-uint64_t shrink(const program *program, bool sanitized, bool keeps_line, result *failure);
+/* What the result must share with the failure, besides its kind and property. With the line, it cannot turn
+ * into another bug of the same name. */
+enum { KEEP_LINE = 1, KEEP_WORKLOAD = 2 };
+
+/* `failure` comes from examine(), and is replaced by the simplest examined result that is alike. The same
+ * failure always gives the same result, unless the process is interrupted. Returns the runs made. */
+uint64_t shrink(const program *program, bool sanitized, unsigned keeps, result *failure);
 
 /* Runs the failure with each one fault left out, and keeps the passing run that stays with it the longest;
  * failing that, the run with no faults. Returns whether there is one, and in `left_out` the fault's place or

@@ -139,6 +139,8 @@ static void measure(const faults *faults, uint64_t measures[MEASURES]) {
     FOR_EACH(fault, *faults) {
         /* A hold that names what it waits for explains the race, and outlasts changes to timing. */
         bool vague = fault->kind == FAULT_HOLD ? !fault->until.kind : fault_is_timed(fault);
+        /* But a plain restart is easier to picture than a crash inside a handler. */
+        if (fault->kind == FAULT_CRASH) vague = !vague;
         /* One that waits for a timer or a command is plainer than a lag only if that is no round time. */
         bool is_like_lag = fault->until.kind && fault->until.kind != EVENT_MESSAGE;
         measures[1] += 4U * (is_like_lag ? FAULT_LAG : fault->kind) + 3U * vague +

@@ -8,20 +8,21 @@
 typedef struct shrinker {
     worker worker;
     verdict target;
-    bool keeps_line;
-    bool line_needs_trace; /* a language host may look for lines only in a traced run */
     schedule best;
-    bool needs_reference; /* the failure's reference run passes, so every candidate's must */
-    trace description;    /* the answers about the world */
-    result last;          /* of the latest run */
-    bool has_warned;
+    trace description; /* the answers about the world */
+    result last;       /* of the latest run */
     table tried;
-    uint64_t context_hash;
-    uint64_t runs, work,
-        work_limit;           /* work is counted in steps, never in time, to keep the result repeatable */
-    bool has_slow_steps;      /* the model's code is interpreted */
-    uint64_t fruitless_steps; /* since the best last improved, or a pass began */
-    uint64_t patience;        /* a sparing pass ends after so many of those; 0 if the pass never does */
+    uint64_t context_hash, runs;
+    uint64_t work, work_limit; /* in steps, never in time, to keep the result repeatable */
+    uint64_t step_cost;        /* next to that of a compiled handler */
+    uint64_t fruitless_steps;  /* since the best last improved, or a pass began */
+    uint64_t patience;         /* a sparing pass ends after so many of those; 0 if the pass never does */
+    bool keeps_line, keeps_workload;
+    bool line_needs_trace; /* a language host may look for lines only in a traced run */
+    bool needs_reference;  /* the failure's reference run passes, so every candidate's must */
+    bool target_dies;      /* with its process */
+    bool has_slow_steps;   /* the model's code is interpreted */
+    bool has_warned;
 } shrinker;
 
 /* Among many faults a blind change seldom keeps the failure, so with slow steps few such changes are tried.
@@ -59,8 +60,11 @@ bool faults_are_simpler(const faults *a, const faults *b);
 bool shrink_by_deleting(shrinker *shrinker, faults *faults);
 bool shrink_commands(shrinker *shrinker);
 /* `found` is the context before any command was deleted. */
-void shrink_by_other_workloads(shrinker *shrinker, const context *found);
-bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely);
+void shrink_commands_by_other_workloads(shrinker *shrinker, const context *found);
+bool shrink_faults_by_other_workloads(shrinker *shrinker, const context *found);
+bool shrink_by_trading(shrinker *shrinker);
+bool shrink_by_searching(shrinker *shrinker);
+bool shrink_to_one_fault(shrinker *shrinker);
 bool shrink_kinds(shrinker *shrinker);
 /* Trades `count` neighbours for one fault that aims where one of them did. These are the likeliest trades,
  * and few. */

@@ -1,17 +1,17 @@
 /* Trades several faults for one. It takes some out, looks at the run that is left, and tries each single
- * fault that could stand in for them: first those near the ones taken out, and then, widely, all. */
+ * fault that could stand in for them, near the ones taken out. */
 #include "shrink/candidates.h"
 #include "shrink/groups.h"
 #include "shrink/holds.h"
 
-enum { MAX_TRADED = 12, MAX_KEPT_WIDELY = 2 };
+enum { MAX_TRADED = 12 };
 
 typedef struct trade {
     shrinker *shrinker;
     faults *best;
     const trace *failing; /* the outline of the best */
     faults kept, removed;
-    bool widely, in_place;
+    bool in_place;
     table forbidden; /* faults that the contract refused, by kind, route and length */
 } trade;
 
@@ -43,6 +43,17 @@ static int64_t time_of(const trade *trade, const fault *fault) {
             event_equals(&record->event, &fault->event))
             return record->at_us;
     return fault->at_us;
+}
+
+/* A plain restart, just before the handler that a crash fell in or just after it. */
+static void list_restarts(const trade *trade, faults *found) {
+    FOR_EACH(crash, trade->removed)
+        for (int after_us = 0; crash->kind == FAULT_CRASH && !fault_is_timed(crash) && after_us < 2;
+             after_us++)
+            vector_push(*found, (fault){.kind = FAULT_CRASH,
+                                        .event.node = crash->event.node,
+                                        .at_us = time_of(trade, crash) + after_us,
+                                        .length_us = crash->length_us});
 }
 
 /* Outages that span what the removed faults did, such as one cut for five drops. */
@@ -113,24 +124,21 @@ static void list_candidates(trade *trade, const trace *outline, faults *found) {
     add_length(&outages, AO_MS(1));
     for (int64_t length_us = AO_MS(3); length_us < horizon_us; length_us *= 10) add_length(&lags, length_us);
     FOR_EACH(fault, trade->removed) {
-        if (!trade->widely)
-            add_length(fault_rows[fault->kind].length == LENGTH_OF_OUTAGE ? &outages : &lags,
-                       fault->length_us);
+        add_length(fault_rows[fault->kind].length == LENGTH_OF_OUTAGE ? &outages : &lags, fault->length_us);
         first_us = MIN(first_us, time_of(trade, fault));
         last_us = MAX(last_us, time_of(trade, fault) + fault->length_us);
     }
-    if (!trade->widely) add_length(&lags, last_us - first_us);
-    if (!trade->widely) add_length(&outages, last_us - first_us + AO_MS(1));
+    add_length(&lags, last_us - first_us);
+    add_length(&outages, last_us - first_us + AO_MS(1));
     add_length(&outages, horizon_us);
     add_length(&lags, horizon_us);
-    if (!trade->widely) list_outages(trade, &outages, found);
-    if (!trade->widely) groups_list_merged(&trade->removed, found);
+    list_restarts(trade, found);
+    list_outages(trade, &outages, found);
+    groups_list_merged(&trade->removed, found);
     FOR_EACH_FAULT_KIND(kind)
-        if (!trade->widely && fault_kind_is_of_clock(kind)) list_clocks(trade, kind, found);
+        if (fault_kind_is_of_clock(kind)) list_clocks(trade, kind, found);
     list_moves(trade, outline, found);
-    candidates_list(&(candidate_request){outline, &lags, &outages, trade->widely ? 3 : 6, 4,
-                                         trade->widely ? NULL : is_near, trade},
-                    found);
+    candidates_list(&(candidate_request){outline, &lags, &outages, 6, 4, is_near, trade}, found);
     vector_free(lags);
     vector_free(outages);
 }
@@ -176,10 +184,11 @@ static void trade_free(trade *trade) {
 }
 
 /* Tries each way to keep from `fewest` to `most` of the faults. Of a long list, only whole stretches go. */
-static bool trade_once(shrinker *shrinker, faults *best, bool widely, size_t fewest, size_t most) {
+static bool trade_once(shrinker *shrinker, size_t fewest, size_t most) {
+    faults *best = &shrinker->best.faults;
     if (best->count > MAX_TRADED || !shrinker_has_budget(shrinker)) return false;
     trace failing = shrinker_outline(shrinker, best);
-    trade trade = {.shrinker = shrinker, .best = best, .failing = &failing, .widely = widely};
+    trade trade = {.shrinker = shrinker, .best = best, .failing = &failing};
     unsigned all = (1U << best->count) - 1;
     bool improved = false, is_long = best->count > 4;
     for (size_t size = fewest; size <= most && !improved; size++)
@@ -194,10 +203,9 @@ static bool trade_once(shrinker *shrinker, faults *best, bool widely, size_t few
     return improved;
 }
 
-bool shrink_by_trading(shrinker *shrinker, faults *faults, bool widely) {
-    return faults->count > 1 &&
-           trade_once(shrinker, faults, widely, 0,
-                      widely ? MIN(faults->count - 2, MAX_KEPT_WIDELY) : faults->count - 2);
+bool shrink_by_trading(shrinker *shrinker) {
+    size_t count = shrinker->best.faults.count;
+    return count > 1 && trade_once(shrinker, 0, count - 2);
 }
 
 bool shrink_in_place(shrinker *shrinker, size_t count) {
@@ -216,5 +224,5 @@ bool shrink_in_place(shrinker *shrinker, size_t count) {
 bool shrink_kinds(shrinker *shrinker) {
     faults *best = &shrinker->best.faults;
     return shrink_by_naming_overtakers(shrinker, true) || shrink_groups(shrinker) ||
-           (best->count && trade_once(shrinker, best, false, best->count - 1, best->count - 1));
+           (best->count && trade_once(shrinker, best->count - 1, best->count - 1));
 }
