@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# An engine finds each planted mahjong bug, and it shrinks to as few faults as the committed seed has.
+# An engine finds each planted mahjong bug, and the finding is that bug: it fails as the committed seed does, with as
+# few faults, and passes once the bug is mended.
 # shellcheck source=lib.sh
 source "$ROOT/tests/support/lib.sh"
 
@@ -18,13 +19,16 @@ for bug in $bugs; do
     exits 0 "$mahjong" replay "$seed" --strict
     exits 1 "$mahjong" replay "$seed" --set "bug=$bug" --json
     fewest=$(json '.failures[0].faults')
+    planted=$(json "$failure")
 
     exits 1 "$mahjong" fuzz --set "bug=$bug" --engine "$engine" --seed 1 --runs 1000000 --json
-    found=$(json "$failure")
+    json_is "$failure" "$planted"
+    found=$(json '.failures[0].file')
     [[ "$engine" != random ]] || json_is ".failures[0].faults <= $fewest" true
-    exits 1 "$mahjong" replay "$(json '.failures[0].file')" --strict --json
-    json_is "$failure" "$found"
+    exits 1 "$mahjong" replay "$found" --strict --json
+    json_is "$failure" "$planted"
     json_is .stale false
+    exits 0 "$mahjong" replay "$found" --set bug=
 done
 
 [[ "$engine" == random ]] || exit 0

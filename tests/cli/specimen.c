@@ -11,11 +11,15 @@ struct receiver {
     int64_t mark;
 };
 
+static bool is_harmed;
+
 static bool is(const char *name) {
     return ao_option_has("case", name);
 }
 
 static void send_both(ao_node *node) {
+    ao_assert(!is_harmed, "unharmed", "an earlier run has overflowed");
+    if (is("many-features")) ao_feature("wide", ao_random(node, "wide", 4000));
     for (int count = 0; count < 20 && !is("silent"); count++) ao_send(node, "B", "Noise", NULL, 0);
     if (!is("silent")) ao_send(node, "B", "First", NULL, 0);
     if (!is("silent")) ao_send(node, "B", "Second", NULL, 0);
@@ -33,8 +37,9 @@ static void go_wrong(ao_node *node) {
     volatile int *volatile nowhere = (volatile int *)AO_MS(4); /* NOLINT(performance-no-int-to-ptr) */
     if (is("segv") || is("always")) *nowhere = 1;              /* line:segv */
     if (is("use-after-free")) use_after_free(node);
-    if (is("overflow")) large = large + 1; /* line:overflow */
-    if (is("assert")) assert(zero);        /* line:assert */
+    if (is("overflow") || is("overflow-harms-later-run")) large = large + 1; /* line:overflow */
+    is_harmed = is("overflow-harms-later-run") && large != INT_MAX;
+    if (is("assert")) assert(zero); /* line:assert */
     if (is("exit")) exit(0);
     while (is("hang") && !zero) continue;
     if (is("mistake")) ao_send(node, "C", "Noise", NULL, 0); /* line:mistake */

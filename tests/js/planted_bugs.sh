@@ -7,7 +7,9 @@ cp -r "$ROOT"/model/{garden,cart,webhook} .
 while IFS='|' read -r model bug faults commands file code; do
     found "$model" --set "bug=$bug"
     json_is '.failures[0] | "\(.faults) \(.commands) \(.source)"' "$faults $commands $file:$(grep -nF "$code" "$file" | cut -d: -f1)"
-    exits 1 anyorder replay "$model" "$(json '.failures[0].file')"
+    shrunk=$(json '.failures[0].file')
+    exits 1 anyorder replay "$model" "$shrunk"
+    exits 0 anyorder replay "$model" "$shrunk" --set bug=
 done <<'END'
 garden/garden.js|hidden-variable|0|5|garden/garden.html|state.coins += CROP_PRICE + harvestsInARow
 garden/garden.js|clock-in-rule|0|3|garden/garden.html|plant.growth +=

@@ -11,6 +11,7 @@ hunt() {
     fewest=$(json '.failures[0].faults')
     exits 1 "$anyorder" fuzz "$1" --set "bug=$3" --engine random --seed 1 --runs 20000 --json
     json_is ".failures[0].faults | . > 0 and . <= $fewest + 1" true
+    exits 0 "$anyorder" replay "$1" "$(json '.failures[0].file')" --set bug=
 }
 
 table=$ROOT/model/lua-table/model.lua

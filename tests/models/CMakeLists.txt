@@ -1,5 +1,10 @@
 # The shipped models' seeds show what their READMEs say.
 add_shell_test(models/protocols protocols.sh)
+add_shell_test(models/deep_protocols deep_bugs.sh protocols ".*")
+add_shell_test(models/deep_systems deep_bugs.sh systems "commit-past-match|expiry-not-stored|earlier-stay-synced")
+if(TARGET anyorder-lua)
+    add_shell_test(models/deep_services deep_bugs.sh "card-routing|lockstep|coin-vault|item-mirror" "answer-matched-by-order|draft-not-emptied")
+endif()
 
 if(NOT TARGET raft)
     return()

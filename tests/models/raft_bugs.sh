@@ -31,3 +31,12 @@ json_is '.failures[0].property' 'committed entries survive'
 # With a scenario named, `check` replays every pin, but searches that scenario alone.
 exits 0 "$raft" check --corpus "$ROOT/corpus" --scenario steady --engine random --seed 1 --runs 2000 --json
 json_is '[(.known | length), (.scenarios | keys[])] | join(" ")' '5 steady'
+
+# finds SCENARIO PROPERTIES MOST_FAULTS: the default search does, with one of the pinned failures.
+finds() {
+    exits 1 "$raft" fuzz --scenario "$1" --seed 1 --runs 500000 --json
+    json_is ".failures[0] | (.property | test(\"^($2)$\")) and .faults > 0 and .faults <= $3" true
+    exits 1 "$raft" replay "$(json '.failures[0].file')" --strict
+}
+finds network 'the same command at each index|no server shuts itself down' 4
+finds slow-disk 'messages go to known servers' 2
