@@ -4,22 +4,16 @@
 #include "search/explorer.h"
 #include "search/fuzzer.h"
 #include "sim/command.h"
-#include "sim/interpreter.h"
 
 enum { RUNS_PER_WORKLOAD = 16 };
 /* Branching pays only once fresh inputs seldom do anything new, and learning costs a fifth of a cheap run. */
 enum { ALL_LEARNT_UNTIL = 256, LEARNT_ONE_IN = 4, BRANCHING_FROM = 4096, MORE_BRANCHING_FROM = 1 << 17 };
 
-/* A bug that suits the portfolio is mostly found at once. After that, what is left is more likely to need
- * dense, independent faults, so those get a fixed share of the work. */
-enum { UNIFORM_SHARE_FROM_WORK = 1200000, UNIFORM_PERCENT = 45, SLOW_STEP_COST = 10 };
-
 typedef struct own_engine {
     fuzzer *fuzzer;
     explorer *explorer; /* or NULL */
     uint64_t random, runs, fresh_runs;
-    uint64_t first_turn, runs_each;    /* of the contexts */
-    uint64_t uniform_work, other_work; /* since those shares began */
+    uint64_t first_turn, runs_each; /* of the contexts */
     directive context;
 } own_engine;
 
@@ -35,14 +29,14 @@ static directive draw_context(const fuzzer *fuzzer, uint64_t turn, uint64_t *ran
                        world && world->inputs->draws_random ? workload : 0};
 }
 
-static void draw_fresh(own_engine *engine, strategy strategy, input *input) {
+static void draw_fresh(own_engine *engine, input *input) {
     if (engine->fresh_runs % engine->runs_each == 0)
         engine->context = draw_context(
             engine->fuzzer, engine->first_turn + engine->fresh_runs / engine->runs_each, &engine->random);
     engine->fresh_runs++;
     input->count = 1;
     input->directives[0] = engine->context;
-    input_add_faults(input, strategy, &engine->random);
+    input_add_faults(input, engine->fuzzer->shared->strategy, &engine->random);
 }
 
 static bool draw_branch(own_engine *engine, input *input) {
@@ -68,20 +62,13 @@ static bool run_next(own_engine *engine) {
     size_t size = engine->explorer ? 0 : engine_page_take_news(fuzzer->shared, bytes, sizeof bytes);
     if (size) return fuzzer_run(fuzzer, bytes, size);
     input input;
-    uint64_t work = fuzzer->shared->turn.work;
-    bool has_shares = engine->explorer && work * (the_interpreter->has_slow_steps ? SLOW_STEP_COST : 1) >=
-                                              UNIFORM_SHARE_FROM_WORK;
-    bool is_uniform =
-        has_shares && engine->uniform_work * (100 - UNIFORM_PERCENT) < engine->other_work * UNIFORM_PERCENT;
-    bool is_branch = !is_uniform && draw_branch(engine, &input);
-    if (!is_branch) draw_fresh(engine, is_uniform ? STRATEGY_UNIFORM : fuzzer->shared->strategy, &input);
+    bool is_branch = draw_branch(engine, &input);
+    if (!is_branch) draw_fresh(engine, &input);
     bool learns = engine->explorer &&
                   (is_branch || engine->runs < ALL_LEARNT_UNTIL || engine->runs % LEARNT_ONE_IN == 0);
     engine->runs++;
     fuzzer->notes = learns ? explorer_notes(engine->explorer) : (step_notes){0};
     if (!fuzzer_run(fuzzer, bytes, input_encode(&input, bytes, sizeof bytes))) return false;
-    if (has_shares)
-        *(is_uniform ? &engine->uniform_work : &engine->other_work) += fuzzer->shared->turn.work - work;
     if (learns) learn(engine, &input);
     return true;
 }
