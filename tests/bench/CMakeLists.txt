@@ -10,19 +10,10 @@ if(NOT ANYORDER_HAS_LIBFUZZER)
     return()
 endif()
 
-# Each stands in for a model's own libFuzzer target.
+# It stands in for mahjong's own libFuzzer target.
 file(GLOB_RECURSE mahjong_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/model/mahjong/*.c")
 add_executable(mahjong-unsanitized EXCLUDE_FROM_ALL ${mahjong_sources})
 target_include_directories(mahjong-unsanitized PRIVATE "${PROJECT_SOURCE_DIR}/model/mahjong")
 target_compile_options(mahjong-unsanitized PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 target_link_libraries(mahjong-unsanitized PRIVATE anyorder::libfuzzer -fsanitize=fuzzer)
 add_dependencies(bench mahjong-unsanitized)
-
-foreach(model mahjong protocols raft)
-    if(TARGET ${model})
-        add_executable(${model}-stock EXCLUDE_FROM_ALL stock_mutator.c)
-        target_link_libraries(${model}-stock PRIVATE ${model}-counted anyorder::libfuzzer
-            -fsanitize=fuzzer,address,undefined -Wl,--wrap=anyorder_mutate)
-        add_dependencies(bench ${model}-stock)
-    endif()
-endforeach()

@@ -2,6 +2,8 @@
 # What the parts of scripts/bench share.
 # shellcheck source=../support/lib.sh
 source "$ROOT/tests/support/lib.sh"
+# shellcheck source=../support/deep_bugs.sh
+source "$ROOT/tests/support/deep_bugs.sh"
 
 row() {
     local IFS='|'
@@ -52,11 +54,6 @@ tool() {
 # planted MODEL: the bugs that a schedule can show, one on a line.
 planted() {
     basename -s .order "$ROOT/corpus/$1"/regressions/*.order
-}
-
-# scenario_of MODEL BUG
-scenario_of() {
-    sed -n 's/^scenario //p' "$ROOT/corpus/$1/regressions/$2.order"
 }
 
 # shortest MODEL BUG: how many faults its committed seed has.

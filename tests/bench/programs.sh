@@ -37,7 +37,7 @@ sessions_a_second() {
 speeds() {
     local plain sanitized=-
     plain=$(for seed in 1 2 3; do rate runs "${@:3}" --engine random --seed $seed --time 5; done | median)
-    [[ "$3" != */anyorder ]] || sanitized=$(calculate "$(rate runs "${@:3}" --seed 1 --time 10)")
+    [[ "$3" != */anyorder ]] || sanitized=$(calculate "$(rate runs "${@:3}" --engine libfuzzer --seed 1 --time 10)")
     row "$1" "$(calculate "$plain")" "$sanitized" "$(calculate "$2")" "$(calculate "$plain / $2")"
 }
 

@@ -1,4 +1,5 @@
-/* A relay whose size can be set in five ways. Each hop settles a token or writes a key, where there are any.
+/* A relay whose size can be set in six ways. Each hop settles a token, writes a key or moves a timer, where
+ * there are any.
  */
 #include <anyorder.h>
 #include <anyorder/host.h>
@@ -12,12 +13,20 @@ struct hop {
 };
 
 static const char *names[MOST_NODES];
-static int64_t nodes, chains, hops, tokens, keys; /* the options, which are the same for every run */
+static int64_t nodes, chains, hops, tokens, keys, timers; /* the options, which are the same for every run */
 
 static void forward(ao_node *node, struct hop hop) {
     hop.place = (hop.place + 1 + hop.chain % 3) % nodes;
     hop.number++;
     ao_send(node, names[hop.place], "Hop", &hop, sizeof hop);
+}
+
+static void set_timer(ao_node *node, int64_t number) {
+    ao_timer_set(node, "Expire", .after_us = AO_SECONDS(1) + number, .group = 1 + (uint64_t)number);
+}
+
+static void expire(ao_node *node, const ao_message *timer) {
+    (void)node, (void)timer;
 }
 
 static void start(ao_node *node) {
@@ -36,6 +45,10 @@ static void receive(ao_node *node, const ao_message *message) {
         ao_store_put(node, key, &serial, sizeof serial);
         ao_commit(node);
     }
+    if (timers) {
+        ao_timer_cancel(node, .group = 1 + (uint64_t)(serial % timers));
+        set_timer(node, serial % timers);
+    }
     if (hop.number < hops) forward(node, hop);
 }
 
@@ -45,15 +58,16 @@ static void fields(ao_node *node, ao_fields *out) {
 
 static void setup(ao_world *world) {
     nodes = ao_option_int("nodes"), chains = ao_option_int("chains"), hops = ao_option_int("hops");
-    tokens = ao_option_int("tokens"), keys = ao_option_int("keys");
+    tokens = ao_option_int("tokens"), keys = ao_option_int("keys"), timers = ao_option_int("timers");
     ao_assert(nodes > 0 && nodes <= MOST_NODES, "nodes", "there must be 1 to %d nodes", MOST_NODES);
     for (int place = 0; place < nodes && place < MOST_NODES; place++) {
         char name[16];
         snprintf(name, sizeof name, "N%d", place);
         names[place] = ao_intern(name);
-        ao_on(ao_add_node(world, name, .state_size = sizeof(int64_t), .start = place ? NULL : start,
-                          .fields = fields),
-              "Hop", receive);
+        ao_node *node = ao_add_node(world, name, .state_size = sizeof(int64_t), .start = place ? NULL : start,
+                                    .fields = fields);
+        ao_on(node, "Hop", receive);
+        ao_on(node, "Expire", expire);
     }
     if (tokens) ao_token_kind(world, "hop");
 }
@@ -63,6 +77,7 @@ static const ao_option options[] = {{.name = "nodes", .fallback = "10"},
                                     {.name = "hops", .fallback = "1000"},
                                     {.name = "tokens"},
                                     {.name = "keys"},
+                                    {.name = "timers"},
                                     {0}};
 
 AO_MODEL("scale", .setup = setup, .options = options);

@@ -21,5 +21,7 @@ compare nodes nodes 100
 compare 'messages in flight' chains 10 --set hops=100
 compare 'messages in flight' chains 100 --set hops=100
 compare 'hops in a chain' hops 1000
+compare timers timers 100 --set nodes=2
+compare timers timers 1000 --set nodes=2
 compare tokens tokens 1000
 compare 'store keys' keys 1000

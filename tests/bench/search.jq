@@ -1,19 +1,21 @@
-# The rows of the search benchmark's table, and what they come to. Each bug's results are in the columns' order.
-def commas: tostring | gsub("(?<d>[0-9])(?=([0-9]{3})+$)"; "\(.d),");
-def hundredths: . * 100 | round / 100;
-def cell:
-    if .runs == null then "over \(.least_missed | commas)"
-    else "\(.runs | commas), \(.seconds | hundredths) s" + if .misses > 0 then " (\(.misses) missed)" else "" end end;
-def runs: .runs // .least_missed;
-def gain: (.[0] | runs) / (.[1] | runs);
+# The search benchmark's tables. Each bug's results are in the columns' order, with the baseline first.
+def digits: if . >= 10 then round elif . >= 1 then . * 10 | round / 10 else . * 100 | round / 100 end;
+def cell: "\(if .finds == 0 then "over " else "" end)\(.seconds | digits)\(if .finds > 0 and .finds < 5 then " (\(.finds) found)" else "" end)";
+def row: "| \(join(" | ")) |";
+def heading: row, "|\(map("---") | join("|"))|";
+def ratio($way): .[$way].seconds / .[0].seconds;
 
-group_by([.model, .name]) as $bugs
-| ($bugs | map(select(.[0] | runs > 10000))) as $deep
-| ($bugs | map(select(.[0] | runs > 100)) | min_by(gain)) as $worst
-| ($bugs[] | "| \(.[0].model) `\(.[0].name)` | \(map(cell) | join(" | ")) |"),
+(group_by(.bug) | map(select(.[0].seconds > 0.1))) as $slow
+| ($slow[0] | map(.way)) as $ways
+| (["Half", "Bugs", "Engine", "Of the baseline's CPU", "With no floor", "Worst"] | heading),
+  ($slow | group_by(.[0].half)[] | range(1; $ways | length) as $way
+      | [.[0][0].half, length, $ways[$way],
+         (map([ratio($way), 0.1] | max | log) | add / length | exp | digits),
+         (map(ratio($way) | log) | add / length | exp | digits),
+         (max_by(ratio($way)) | "\(ratio($way) | digits), \(.[0].bug)")] | map(tostring) | row),
   "",
-  "On the \($deep | length) bugs that take the baseline over 10,000 runs, the default engine needs \(
-      $deep | map(gain | log) | add / length | exp | hundredths) times fewer (geometric mean).",
-  "Its worst case among those over 100 runs is `\($worst[0].name)`, with \(1 / ($worst | gain) | hundredths) times the baseline's runs.",
-  (("mahjong", "raft") as $model
-      | "Its slowest search on \($model) took \($bugs | map(.[1] | select(.model == $model).slowest) | max | hundredths) s.")
+  (["Half", "Bug"] + $ways | heading),
+  ($slow | sort_by(.[0].half)[] | [.[0].half, .[0].bug] + map(cell) | row),
+  "",
+  (group_by(.bug) | map(select(.[0].seconds <= 0.1)) | select(length > 0)
+      | "The other \(length) bugs take the baseline at most 0.1 s, and \($ways[1]) at most \(map(.[1].seconds) | max | digits) s.")

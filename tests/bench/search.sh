@@ -1,50 +1,53 @@
 #!/usr/bin/env bash
-# Median runs and seconds to each bug, for each way to search. A search that misses counts as the slowest.
+# Mean CPU seconds to each bug, for the default engine and the baseline. HALVES may name one half, and WAYS other engines.
 # shellcheck source=../bench/bench.sh
 source "$ROOT/tests/bench/bench.sh"
 
-declare -A seeds=([uniform]=101 [libfuzzer]=101 [random]=21 [afl]=5 [stock]=5)
-declare -A most_runs=([mahjong]=20000 [protocols]=300000 [raft]=100000)
-most_seconds=20
-ways=(uniform libfuzzer random afl stock)
-for model in "${!most_runs[@]}"; do stand_in "$model" "$model-stock" >/dev/null; done
-stock=$scratch
+read -ra ways <<<"uniform ${WAYS:-mixed}"
+enough_finds=40
+most_us=40000000
+build_services
 
-# Shrinking is not what is measured, so it is interrupted.
+now_us() {
+    echo "${EPOCHREALTIME/./}"
+}
+
+# Prints the microseconds from the command's start to its confirmed failure, and 1 if there was one. All of its
+# processes share one core. Shrinking is not what is measured, so it is interrupted.
 search_once() {
-    "$@" --json >stdout 2>progress &
+    local start found=0
+    start=$(now_us)
+    "$@" >stdout 2>progress &
     {
-        ! grep -qm 1 '^shrinking' || kill -TERM $! 2>/dev/null || true
+        ! grep -qm 1 '^shrinking' || found=1
+        echo "$(($(now_us) - start)) $found"
+        kill -TERM $! 2>/dev/null || true
         cat >stderr
     } <progress
-    wait $! || (($? == 1)) || fail "the search ended badly: $*"
-    json '{found: (.failures != []), runs, seconds}'
+    wait $! || (($? != 2)) || fail "the search ended badly: $*"
+    rm -rf findings
 }
 
-# measure WAY MODEL NAME FLAG...
+# measure WAY HALF MODEL BUG: searches with one seed after another. The time of one that misses counts too.
 measure() {
-    local way=$1 model=$2 tool=$BIN/$2 flags=(--engine "$1") misses=0
-    [[ "$way" != uniform ]] || flags=(--engine random --strategy uniform)
-    [[ "$way" != stock ]] || { tool=$stock/$model-stock/$model && flags=(--engine libfuzzer); }
+    local flags=(--engine "$1") spent_us=0 finds=0 seed=0 took_us found
+    [[ "$1" != uniform ]] || flags=(--engine random --strategy uniform)
+    deep_search "$3" "$4"
     mkfifo progress
-    for ((seed = 1; seed <= seeds[$way] && 2 * misses < seeds[$way]; seed++)); do
-        search_once "$tool" fuzz "${flags[@]}" "${@:4}" --seed "$seed" --runs "${most_runs[$model]}" --time $most_seconds >>searches
-        [[ "$(json '.failures | length')" != 0 ]] || ((++misses))
-        rm -rf findings
+    while ((finds < enough_finds && spent_us < most_us)); do
+        ((++seed))
+        read -r took_us found < <(search_once "${tool[@]}" "${flags[@]}" --seed "$seed" --time $(((most_us - spent_us) / 1000000 + 1)))
+        wait $!
+        ((spent_us += took_us, finds += found, 1))
     done
-    jq -sc --arg way "$way" --arg model "$model" --arg name "$3" --argjson seeds "${seeds[$way]}" '
-        def median(f): map(select(.found) | f) | sort | .[$seeds / 2 | floor];
-        {$way, $model, $name, runs: median(.runs), seconds: median(.seconds), slowest: (map(.seconds) | max),
-         misses: (map(select(.found | not)) | length), least_missed: (map(select(.found | not).runs) | min)}' searches
+    jq -nc --arg way "$1" --arg half "$2" --arg bug "$3 \`$4\`" "{\$way, \$half, \$bug, finds: $finds, seconds: ($spent_us / 1e6 / ([$finds, 1] | max))}"
 }
 
-for way in "${ways[@]}"; do
-    for bug in $(planted protocols); do
-        echo "$way protocols $bug --scenario $(scenario_of protocols "$bug") --set bug=$bug"
-    done
-    for scenario in network slow-disk; do echo "$way raft $scenario --scenario $scenario"; done
-    for bug in $(planted mahjong); do echo "$way mahjong $bug --set bug=$bug"; done
-done | on_each_core measure >results
+{
+    deep_bugs
+    for scenario in network slow-disk; do echo "tuned raft $scenario"; done
+    for bug in $(planted mahjong); do echo "tuned mahjong $bug"; done
+} | grep -E "^(${HALVES:-tuned|held-out}) " | while read -r bug; do printf "%s $bug\n" "${ways[@]}"; done |
+    on_each_core measure >results
 
-heading Bug 'Uniform (baseline)' 'libfuzzer (default)' random afl 'libfuzzer, stock mutator'
 jq -rs -f "$ROOT/tests/bench/search.jq" results

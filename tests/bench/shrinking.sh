@@ -1,23 +1,39 @@
 #!/usr/bin/env bash
-# How often, and how fast, 20 findings of each planted bug shrink to no more faults than the bug's seed has.
+# How often, and how fast, findings of each planted bug shrink to the fewest faults known, and whether that is the end.
 # shellcheck source=../bench/bench.sh
 source "$ROOT/tests/bench/bench.sh"
 
-# shrink_findings MODEL BUG FLAG...
+build_services
+
+# shrink_findings HALF MODEL BUG
 shrink_findings() {
-    for seed in $(seq 20); do
-        exits 1 "$BIN/$1" fuzz --engine random --seed "$seed" --runs 10000000 --set "bug=$2" "${@:3}" --json
-        json ".failures[0] + {model: \"$1\", bug: \"$2\", shortest: $(shortest "$1" "$2")}"
+    local file is_stable
+    for seed in $(seq "3"); do
+        deep_search "$2" "$3"
+        "${tool[@]}" --seed "$seed" --time 60 --json >found 2>stderr || true
+        file=$(jq -r '.failures[0].file // empty' found)
+        [[ -n "$file" ]] || continue
+        cp "$file" again.order
+        deep_tool "$2" shrink
+        "${tool[@]}" again.order --json >stdout 2>stderr || true
+        is_stable=$(jq --slurpfile found found '.failures[0].fault_lines == $found[0].failures[0].fault_lines' stdout)
+        jq -c --arg set "$1" --arg bug "$2 \`$3\`" \
+            ".failures[0] | {\$set, \$bug, found_faults, faults, shrink_seconds, is_stable: $is_stable, shortest: $(shortest "$2" "$3")}" found
+        rm -rf findings
     done
 }
 
 {
-    for bug in $(planted mahjong); do echo "mahjong $bug"; done
-    for bug in $(planted protocols); do echo "protocols $bug --scenario $(scenario_of protocols "$bug")"; done
+    deep_bugs
+    for bug in $(planted mahjong); do echo "mahjong mahjong $bug"; done
 } | on_each_core shrink_findings >findings
 
-heading Bugs Findings 'Median faults found' 'After shrinking' 'At the shortest' 'Median seconds'
+heading Bugs Findings 'Median faults found' 'At the fewest' 'Most, over the fewest' 'Median seconds' 'Most seconds' 'Changed by shrinking again'
 jq -rs 'def median(f): map(f) | sort | .[length / 2 | floor];
+    def hundredths: . * 100 | round / 100;
     def share: map(select(.faults <= .shortest)) | length;
-    def line(name): "| \(name) | \(length) | \(median(.found_faults)) | \(median(.faults)) | \(share) | \(median(.shrink_seconds) * 100 | round / 100) |";
-    group_by(.model)[] | line("all of \(.[0].model)"), (group_by(.bug)[] | select(share < length) | line("`\(.[0].bug)`"))' findings
+    def line(name): [name, length, median(.found_faults), share, (max_by(.faults / ([.shortest, 1] | max)) | "\(.faults) for \(.shortest)"),
+        (median(.shrink_seconds) | hundredths), (map(.shrink_seconds) | max | hundredths), (map(select(.is_stable | not)) | length)]
+        | "| \(map(tostring) | join(" | ")) |";
+    [group_by(.bug)[] | (map(.faults, .shortest) | min) as $fewest | .[] + {shortest: $fewest}]
+    | (group_by(.set)[] | line(.[0].set)), (group_by(.bug)[] | select(share < length) | line(.[0].bug))' findings
