@@ -175,6 +175,8 @@ void inject_hold_until(ao_world *world, event *held, event *target) {
 }
 
 void inject_later(ao_world *world, const fault *fault, size_t *fired) {
+    /* It could not fire, but waiting for it would move the clock, which a replay would not do. */
+    if (!fired && fault->at_us >= world->clock->horizon_us) return;
     outage *outage = outage_make(world, fault);
     outage->fired = fired;
     /* A clock that is wrong from time 0 is so for the start callbacks too. */

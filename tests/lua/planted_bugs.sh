@@ -28,6 +28,10 @@ for recipe in "$ROOT"/model/recipes/*.lua; do
     exits 0 "$anyorder" fuzz "$recipe" --engine random --seed 1 --runs 10000
 done
 
+# This search draws an outage for after the horizon, which must not make the finding differ from its replay.
+exits 1 "$anyorder" fuzz "$ROOT/model/recipes/lost-update.lua" --set bug=on --seed 1 --runs 1000 --json
+json_is '.failures[0] | [.kind, .faults] | join(" ")' 'diverged 1'
+
 shop=$ROOT/model/shop/shop.lua
 (($(wc -l <"$shop") <= 30)) || fail "the first example has grown past 30 lines"
 exits 1 "$anyorder" fuzz "$shop" --seed 1 --runs 10000
